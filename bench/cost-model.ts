@@ -91,8 +91,8 @@ function loadsOf(measured: Measured, bytes: number): Load[] {
 
 function estimate(loads: Load[], workers: number): Bill {
   const [ranges, shards] = loads.map(({ items }) => items);
-  // They read each scan once and each shard's list twice, and remove those files and the chunks.
-  const files = 2 * ranges + 4 * shards;
+  // They read each scan and each shard's list. Removing those and the chunks is taken to last as long as reading them.
+  const files = 2 * ranges + 3 * shards;
   const serial = SERIAL_STEPS.length * OVERHEAD_SECONDS.serialStep + (files / FILES_AT_ONCE) * REQUEST_SECONDS;
   const maps = loads.map((load) => estimateMap(load, workers));
   return {

@@ -2,6 +2,7 @@ import type { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import {
   DeleteObjectCommand,
+  DeleteObjectsCommand,
   GetObjectCommand,
   HeadObjectCommand,
   type HeadObjectOutput,
@@ -28,6 +29,8 @@ import { S3Parts } from "./s3-parts.ts";
 import { S3Upload } from "./s3-upload.ts";
 
 const CONFLICT_TRIES = 4;
+/** The most that S3 takes. */
+const DELETES_A_REQUEST = 1000;
 
 export function openS3Store(client: S3Client, bucket: string): Store {
   return new S3Store(client, bucket);
@@ -112,6 +115,16 @@ class S3Store implements Store {
     } catch (error) {
       if (ifMatch && [409, 412].includes(statusOf(error) ?? 0)) throw new ConditionError(`${key} has changed`);
       if (!isMissing(error)) throw error;
+    }
+  }
+
+  async deleteAll(keys: readonly string[]): Promise<void> {
+    for (let first = 0; first < keys.length; first += DELETES_A_REQUEST) {
+      const Objects = keys.slice(first, first + DELETES_A_REQUEST).map((Key) => ({ Key }));
+      const command = new DeleteObjectsCommand({ Bucket: this.bucket, Delete: { Objects, Quiet: true } });
+      // The status is 200 even if none could be deleted.
+      const [failed] = (await this.client.send(command)).Errors ?? [];
+      if (failed) throw new Error(`${failed.Key} could not be deleted: ${failed.Code}: ${failed.Message}`);
     }
   }
 

@@ -66,6 +66,7 @@ export class Arrivals {
       put: (key, body, options) => input.put(key, body, options),
       upload: (key, options) => input.upload(key, options),
       delete: (key, options) => input.delete(key, options),
+      deleteAll: (keys) => input.deleteAll(keys),
       ping: () => input.ping(),
     };
   }

@@ -92,6 +92,8 @@ export interface Store {
   readonly parts?: Parts;
   /** Deleting what is not there succeeds. */
   delete(key: string, options?: Pick<PutOptions, "ifMatch">): Promise<void>;
+  /** In no order. If it throws, some may be gone. */
+  deleteAll(keys: readonly string[]): Promise<void>;
   list(options?: ListOptions): Promise<ObjectPage>;
   /** Throws if the bucket is missing or closed to us. */
   ping(): Promise<void>;

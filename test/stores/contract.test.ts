@@ -89,6 +89,13 @@ function contract(open: () => Promise<Store>) {
     expect(await store.head("a")).toBeUndefined();
   });
 
+  test("many are deleted at once, whether they are there or not, and no others", async () => {
+    for (const key of ["a", "b & <c>", "kept", "z"]) await store.put(key, bytes(key));
+    await store.deleteAll([]);
+    await store.deleteAll(["a", "b & <c>", ...Array.from({ length: 1000 }, (_, index) => `gone/${index}`), "z"]);
+    expect(keysOf(await store.list())).toEqual(["kept"]);
+  });
+
   test("of racing conditional writes one wins", async () => {
     const racers = ["0", "1", "2", "3"].map((text) => store.put("a", bytes(text), { ifAbsent: true }).then(() => text));
     const winners = (await Promise.allSettled(racers)).filter(({ status }) => status === "fulfilled");

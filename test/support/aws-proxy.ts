@@ -96,6 +96,13 @@ function describe({ url = "", method = "", headers }: IncomingMessage, body: Buf
   const [, bucket, ...segments] = decodeURIComponent(path).split("/");
   const key = segments.join("/");
   if (query.has("list-type")) return call("s3:ListBucket", `arn:aws:s3:::${bucket}`, key);
+  if (query.has("delete")) {
+    const needs = Array.from(body.toString().matchAll(/<Key>(.*?)<\/Key>/g), ([, deleted]) => ({
+      action: "s3:DeleteObject",
+      resource: `arn:aws:s3:::${bucket}/${deleted}`,
+    }));
+    return { ...call("s3:DeleteObject", "", key), needs };
+  }
   const removal = query.has("uploadId") ? "AbortMultipartUpload" : "DeleteObject";
   const reading = query.has("uploadId") ? "ListMultipartUploadParts" : "GetObject";
   const action = { GET: reading, HEAD: "GetObject", PUT: "PutObject", POST: "PutObject", DELETE: removal }[method];

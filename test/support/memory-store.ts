@@ -101,6 +101,11 @@ export function memoryStore(objects: Objects, now: () => number, gate: Gate = op
         objects.delete(key);
       }),
 
+    async deleteAll(keys) {
+      const outcomes = await Promise.allSettled(keys.map((key) => this.delete(key)));
+      for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
+    },
+
     ping: () => gate({ method: "list", key: "" }, () => {}),
 
     list: ({ prefix = "", after = "", limit = 1000 } = {}) =>

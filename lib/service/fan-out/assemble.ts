@@ -8,11 +8,12 @@ import { answerOptions, openAnswers } from "../draft.ts";
 import { inspect, newestJob } from "../inspect.ts";
 import type { Job } from "../job.ts";
 import { answerKey } from "../keys.ts";
+import { readJson, writeJson } from "../objects.ts";
 import { publish } from "../publish.ts";
 import { hasAnswers } from "../report.ts";
 import type { Execution, Service } from "../service.ts";
 import { mapSideBySide } from "../task-group.ts";
-import { finishedKey, type Listed, listFor, readAll, type ShardWork, windUp } from "./scratch.ts";
+import { finishedKey, type Listed, listFor, readAll, type ShardWork, summaryKey, windUp } from "./scratch.ts";
 
 /** Parts may be 5 GiB, but smaller ones are copied side by side, and well within the socket timeout. */
 export const PART_BYTES = 64 * 2 ** 20;
@@ -62,6 +63,7 @@ export async function assemble(
     await joinHere(service, finished, execution);
     return windUp(service, execution, deadline);
   }
+  await writeJson(output, summaryKey(execution), summary);
   const upload = await output.parts.begin(answerKey(job.name), answerOptions(job, summary.output));
   const each = Math.min(Math.ceil(parts.length / FEWEST_COPIERS), PARTS_A_COPIER);
   const items = Array.from({ length: Math.ceil(parts.length / each) }, (_, index) =>
@@ -89,24 +91,34 @@ export async function finish(
   deadline = Infinity,
 ): Promise<void> {
   const { execution, copying } = order;
-  const { parts } = service.buckets.output;
+  const { output } = service.buckets;
+  const { parts } = output;
   const key = answerKey(execution.name);
-  const [finished, answers] = await Promise.all([
-    readFinished(service, order),
+  const [job, { value: summary }, answers] = await Promise.all([
+    unfinishedJob(service, execution),
+    readJson<Summary>(output, summaryKey(execution)),
     parts?.open(key, copying.upload, copying.parts),
   ]);
-  if (finished && answers) await publish(service, finished.job, finished.summary, execution.startedAt, answers);
-  // An earlier try has used the parts up and then failed, or the input was away while they were copied.
-  else if (finished) await joinHere(service, finished, execution);
+  if (job && summary && answers) await publish(service, job, summary, execution.startedAt, answers);
+  else if (job) {
+    // An earlier try has used the parts up and then failed, or the input was away while they were copied.
+    const finished = await readFinished(service, order);
+    if (finished) await joinHere(service, finished, execution);
+  }
   await parts?.abort(key, copying.upload);
   await windUp(service, execution, deadline);
 }
 
 /** Nothing if the job has been replaced or finished. */
-async function readFinished({ buckets }: Service, { execution, shards }: AssembleOrder): Promise<Finished | undefined> {
+async function unfinishedJob({ buckets }: Service, execution: Execution): Promise<Job | undefined> {
   const { job, current } = await inspect(buckets, execution.name);
-  if (job?.id !== execution.job || current) return undefined;
-  const works = await readAll<ShardWork>(buckets.output, shards, (index) => finishedKey(execution, index));
+  return job?.id === execution.job && !current ? job : undefined;
+}
+
+async function readFinished(service: Service, { execution, shards }: AssembleOrder): Promise<Finished | undefined> {
+  const job = await unfinishedJob(service, execution);
+  if (!job) return undefined;
+  const works = await readAll<ShardWork>(service.buckets.output, shards, (index) => finishedKey(execution, index));
   // An earlier try has wound up, and an older job has spoilt its answer file since. The last look mends it.
   if (!works) return undefined;
   const summary = works.map(({ result }) => result).reduce((whole, result) => joinResults(whole, result)) as Summary;

@@ -56,6 +56,10 @@ export function pausedKey({ id }: Execution, index: number): string {
   return `${scratchPrefix(id)}paused/${index}.json`;
 }
 
+export function summaryKey({ id }: Execution): string {
+  return `${scratchPrefix(id)}summary.json`;
+}
+
 export function finishedKey({ id }: Execution, index: number): string {
   return `${finishedPrefix(id)}${index}.json`;
 }
@@ -81,7 +85,7 @@ export async function windUp(service: Service, execution: Execution, deadline: n
   if (lease?.execution === execution.id) await output.delete(leaseKey(execution.name));
   // The lists of chunks go first, so that a retry never finds one whose chunks are gone.
   for (const prefix of [finishedPrefix(execution.id), scratchPrefix(execution.id)]) {
-    await mapSideBySide(await listAll(output, prefix), FILES_AT_ONCE, ({ key }) => output.delete(key));
+    await output.deleteAll((await listAll(output, prefix)).map(({ key }) => key));
   }
   await lookAgain(service, execution.name, deadline);
   return { items: 0 };

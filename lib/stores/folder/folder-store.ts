@@ -108,6 +108,10 @@ export class FolderStore implements Store {
     });
   }
 
+  async deleteAll(keys: readonly string[]): Promise<void> {
+    for (const key of keys) await this.delete(key);
+  }
+
   async list(options: ListOptions = {}): Promise<ObjectPage> {
     const objects: ObjectEntry[] = [];
     for (const key of await sortedKeys(this.layout, options.prefix ?? "", options.after ?? "")) {
