@@ -1,5 +1,6 @@
 // The readers' side of the kernel, which adds ordinary records to the block by itself and stops at any other.
 
+import { copyInto } from "../io/bytes.ts";
 import type { Position, QuestionBlock } from "../model/block.ts";
 import { INFINITE } from "../model/kernel/columns.ts";
 import { LIMITS } from "../model/limits.ts";
@@ -125,7 +126,7 @@ export class FastPath {
     if (text.length > LONGEST_TEXT || !this.isUsable) return { bytes: 0, lines: 0 };
     if (text !== this.loaded) {
       const address = this.call.inputRoom(text.length) >>> 0;
-      this.block.kernel.bytes.set(text, address);
+      copyInto(this.block.kernel.bytes, address, text);
       this.loaded = text;
     }
     this.learnPieces();

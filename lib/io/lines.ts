@@ -3,9 +3,11 @@ import { InvalidBatchError } from "../model/errors.ts";
 import { copyInto, withRoom } from "./bytes.ts";
 import { mebibytes, READ_LIMITS } from "./limits.ts";
 
-const [LINE_FEED, CARRIAGE_RETURN, CTRL_Z] = [10, 13, 26];
-/** Decoding a block of lines at once costs far less than decoding each. */
-const BLOCK_BYTES = 64 * 1024;
+const [LINE_FEED, CARRIAGE_RETURN, CTRL_Z, LAST_ASCII] = [10, 13, 26, 127];
+/** Few enough blocks that the code around them is never worth optimising, and each fits the second-level cache. */
+const BLOCK_BYTES = 256 * 1024;
+/** Decoding this much at once costs far less than decoding each line. */
+const DECODED_BYTES = 64 * 1024;
 const NOTHING: Uint8Array = new Uint8Array(0);
 
 /** Cuts UTF-8, given in any chunks, into lines that end with LF, CRLF or CR. */
@@ -21,8 +23,8 @@ export class Lines {
   /** The start of a line whose end has not come yet. */
   private unfinished = NOTHING;
   private unfinishedBytes = 0;
-  /** The block as text, once a line of it has been asked for. */
-  private text: string | undefined;
+  /** A stretch of the block as text, once a line of it has been asked for. */
+  private decoded: { start: number; end: number; text: string } | undefined;
   private bytesBefore: number;
 
   constructor(firstLine: number, offset = 0) {
@@ -54,11 +56,7 @@ export class Lines {
     const isPair = bytes[end] === CARRIAGE_RETURN && bytes[end + 1] === LINE_FEED;
     this.skip(Math.min(end + (isPair ? 2 : 1), bytes.length) - start, 1);
     while (end > start && bytes[end - 1] === CTRL_Z) end--;
-    this.text ??= this.decoder.decode(bytes);
-    // Where each byte is a character, the block's text can be cut where its bytes are.
-    return this.text.length === bytes.length
-      ? this.text.slice(start, end)
-      : this.decoder.decode(bytes.subarray(start, end));
+    return this.textOf(start, end);
   }
 
   /** Passes over lines that the caller has read from `bytes` by itself. */
@@ -72,10 +70,29 @@ export class Lines {
     return { offset: this.bytesBefore + this.start, line: this.line + 1 };
   }
 
+  private textOf(start: number, end: number): string {
+    const decode = (last: number): string => this.decoder.decode(this.bytes.subarray(start, last));
+    if (!this.decoded || this.decoded.end < end) {
+      let last = Math.min(Math.max(start + DECODED_BYTES, end), this.bytes.length);
+      while (last > end && this.bytes[last - 1] > LAST_ASCII) last--;
+      this.decoded = { start, end: last, text: decode(last) };
+    }
+    const { decoded } = this;
+    // Where each byte is a character, the text can be cut where its bytes are.
+    return decoded.text.length === decoded.end - decoded.start
+      ? decoded.text.slice(start - decoded.start, end - decoded.start)
+      : decode(end);
+  }
+
+  /** Only a line that straddles two chunks is copied. */
   private nextBlock(): boolean {
     while (this.unread.length > 0) {
       const block = this.unread.subarray(0, BLOCK_BYTES);
-      const whole = wholeLineBytes(block);
+      const whole = (this.unfinishedBytes > 0 && block.indexOf(LINE_FEED) + 1) || wholeLineBytes(block);
+      if (whole > 0 && this.unfinishedBytes === 0) {
+        this.unread = this.unread.subarray(whole);
+        return this.open(block.subarray(0, whole));
+      }
       const wasFinished = this.unfinished[this.unfinishedBytes - 1] === CARRIAGE_RETURN;
       if (whole === 0 && wasFinished) return this.open();
       this.append(whole === 0 ? block : block.subarray(0, whole));
@@ -93,10 +110,10 @@ export class Lines {
     this.unread = this.unread.subarray(bytes.length);
   }
 
-  private open(): true {
+  private open(bytes = this.unfinished.subarray(0, this.unfinishedBytes)): true {
     this.bytesBefore += this.bytes.length;
-    this.bytes = this.unfinished.subarray(0, this.unfinishedBytes);
-    this.text = undefined;
+    this.bytes = bytes;
+    this.decoded = undefined;
     this.unfinishedBytes = this.start = 0;
     return true;
   }

@@ -84,11 +84,20 @@ export function outputRoom(bytes: usize): usize {
 }
 
 /**
- * Writes the rows from `first`, whose scenario's number is `thousands` and `units`, until the output has `limit` bytes
- * or the number reaches the next thousand. It stops before a row with details. Returns the first that it did not write.
+ * Writes the rows from `first`, whose scenario's number is `thousands` and `units`, until the output has `limit` bytes.
+ * It stops before a row with details. Returns the first that it did not write.
  */
 export function writeRows(first: i32, end: i32, answers: i32, thousands: i32, units: u32, limit: usize): i32 {
-  end = min(end, first + <i32>(THOUSAND - units));
+  let row = first;
+  for (let last = first; row === last && row < end; thousands++, units = 0) {
+    last = min(end, row + <i32>(THOUSAND - units));
+    row = writeThousand(row, last, answers, thousands, units, limit);
+  }
+  return row;
+}
+
+/** The same for rows whose numbers differ only in their last three digits. */
+function writeThousand(first: i32, end: i32, answers: i32, thousands: i32, units: u32, limit: usize): i32 {
   // The templates' size bounds their texts, and what the slots of a fixed size add.
   output.reserve(limit + 2 * templates.length, output.length);
   if (output.length >= limit) return first;
