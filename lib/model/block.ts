@@ -68,6 +68,8 @@ export class QuestionBlock {
   answersPerRow = 1;
   /** The board that every row is on, set before the first. A row's own obstacles add to it for that row alone. */
   base: Bitmap | undefined;
+  /** How many rows the careful paths have ever added. */
+  carefulRows = 0;
   readonly details = new Map<number, Details>();
   /** Warnings about the file and no one scenario, which come after the rows. */
   readonly notices: Problem[] = [];
@@ -321,6 +323,7 @@ export class QuestionBlock {
   private addRow(position: Position): number {
     const row = this.count;
     this.place(row, position);
+    this.carefulRows++;
     this.kernel.words[this.fields + COUNT]++;
     return row;
   }
@@ -337,4 +340,6 @@ export interface AnswerBlock {
   questions: QuestionBlock;
   first: number;
   end: number;
+  /** Of an empty stretch: the solver waits for other threads, and goes on once this has resolved. */
+  awaited?: Promise<void>;
 }

@@ -1,7 +1,7 @@
 // Answers the pairs of a board region by region, each by the method that is expected to cost least: a separator, after
 // which the region falls apart; searches that pairs share; or single searches, which are left to the caller.
 import type { Kernel } from "../wasm/instance.ts";
-import { type Costs, FEWEST_LANES, MOST_LANES } from "./costs.ts";
+import { Costs, FEWEST_LANES, MOST_LANES } from "./costs.ts";
 
 /** The functions of kernel/many that work on regions. Each is explained where it is defined. */
 interface Calls {
@@ -30,6 +30,7 @@ interface Calls {
   sortIntoFans(firstPair: number, endPair: number): number;
   beginFan(index: number): void;
   searchFan(): number;
+  handBack(first: number, end: number): void;
 }
 
 /** Stretches of the kernel's lists of pairs and of squares. */
@@ -40,14 +41,34 @@ interface Region {
   endMember: number;
 }
 
-/** Work that pauses after each slice. */
-export type Work<Result = void> = Generator<void, Result, void>;
+/** Work that pauses after each slice. With a team, it may give something to wait for before it is resumed. */
+export type Work<Result = void> = Generator<Promise<void> | undefined, Result, void>;
+
+/** All that the plan depends on, beside the kernel's graph and pairs. */
+export interface Task {
+  freeSquares: number;
+  pairs: number;
+  edges: number;
+  reversible: boolean;
+  laneBytes: number;
+  /** What a single search costs. */
+  alone: number;
+}
+
+/** Says which steps of the plan are this thread's. Their tickets rise, and each goes to one thread. */
+export interface Claims {
+  threads: number;
+  claim(ticket: number): boolean;
+}
+
+const ALL_STEPS: Claims = { threads: 1, claim: () => true };
 
 const [FORWARD, BACKWARD] = [1, 2];
 const GROUP_WORDS = 4;
 export const SLICE = 16_384;
 /** Hubs further apart than this seldom fit the lanes of one cluster, and make its search go back often. */
 const RADIUS = 90;
+const FINGERPRINT_PRIME = 0x01000193;
 
 /** Calls `step` on a long stretch a slice at a time. */
 export function* inSlices(first: number, end: number, step: (first: number, end: number) => void): Work {
@@ -58,40 +79,102 @@ export function* inSlices(first: number, end: number, step: (first: number, end:
 }
 
 export class Dissection {
+  /** Of the plan. It is the same on every thread. */
+  fingerprint = 0;
   /** The stretches of pairs that are cheaper to search one by one: first, end, first, end… */
-  readonly handedBack: number[] = [];
-  private readonly kernel: Kernel;
+  private readonly handedBack: number[] = [];
   private readonly call: Calls;
   private readonly costs: Costs;
   private readonly directions: readonly number[];
-  /** What a single search costs. */
   private readonly alone: number;
+  private readonly board: Region;
   private readonly regions: Region[] = [];
+  private claims = ALL_STEPS;
+  private tickets = 0;
+  private visited = 0;
 
-  constructor(kernel: Kernel, costs: Costs, reversible: boolean, alone: number) {
-    this.kernel = kernel;
+  constructor(
+    private readonly kernel: Kernel,
+    readonly task: Task,
+  ) {
+    const { freeSquares, pairs, edges, reversible, laneBytes } = task;
     this.call = kernel.calls<Calls>();
-    this.costs = costs;
+    this.costs = new Costs(edges / Math.max(freeSquares, 1), reversible, laneBytes);
     this.directions = reversible ? [FORWARD] : [FORWARD, BACKWARD];
-    this.alone = alone;
+    this.alone = task.alone;
+    this.board = { firstPair: 0, endPair: pairs, firstMember: 0, endMember: freeSquares };
   }
 
-  *answer(freeSquares: number, pairs: number): Work {
-    const board = { firstPair: 0, endPair: pairs, firstMember: 0, endMember: freeSquares };
-    if (this.searchesCostLess(board, 2 * this.costs.split(freeSquares, pairs))) return yield* this.search(board);
+  /** About what `answer` will cost, or 0 if that is no more than `least`, or is mostly left to single searches. */
+  costAbove(least: number): number {
+    const { costs, call, alone } = this;
+    const { freeSquares, pairs } = this.task;
+    const cost = costs.dissection(freeSquares, pairs, Math.sqrt(freeSquares), alone);
+    if (cost <= least || pairs * alone <= least) return 0;
+    const fans = call.countFans(0, pairs, Math.min(pairs, Math.ceil(cost / costs.fan(freeSquares, 1)) + 1));
+    const lower = Math.min(cost, costs.fans(freeSquares, pairs, fans));
+    return lower > least && lower < pairs * alone ? lower : 0;
+  }
+
+  /** Every thread splits the largest regions, and they divide the searches in those. A smaller one goes to one, whole. */
+  *answer(claims = ALL_STEPS): Work {
+    const { board, costs } = this;
+    const { freeSquares, pairs } = this.task;
+    this.claims = claims;
+    if (this.searchesCostLess(board, 2 * costs.split(freeSquares, pairs))) return yield* this.search(board);
     yield;
     this.call.listMembers(freeSquares);
-    this.call.reserveLanes(Math.min(freeSquares * MOST_LANES, this.costs.laneBytes));
+    this.call.reserveLanes(Math.min(freeSquares * MOST_LANES, costs.laneBytes));
     yield* this.split(board);
+    if (claims.threads === 1) return yield* this.answerRegions();
+
+    const shareOf = (region: Region): number =>
+      Math.max((region.endMember - region.firstMember) / freeSquares, (region.endPair - region.firstPair) / pairs);
+    const small: Region[] = [];
     for (let region = this.regions.pop(); region; region = this.regions.pop()) {
-      const hubs = yield* this.chooseSeparator(region);
-      if (hubs === 0) {
-        yield* this.search(region);
-      } else {
-        yield* this.routeThroughSeparator(region, hubs);
-        yield* this.split(region);
-      }
+      if (shareOf(region) * 2 * claims.threads > 1) yield* this.answerRegion(region);
+      else small.push(region);
     }
+    for (const region of small.sort((one, other) => shareOf(other) - shareOf(one))) {
+      this.claims = claims;
+      if (!claims.claim(this.takeTickets(1, region.firstMember))) continue;
+      this.claims = ALL_STEPS;
+      this.regions.push(region);
+      yield* this.answerRegions();
+    }
+  }
+
+  /** Leaves their questions to single searches. Call it last, because a question may have other pairs. */
+  handBackAll(): void {
+    const { handedBack } = this;
+    for (let at = 0; at < handedBack.length; at += 2) this.call.handBack(handedBack[at], handedBack[at + 1]);
+  }
+
+  /** Returns the first of so many, for steps that all threads come to. `trait` is anything that they must agree on. */
+  private takeTickets(count: number, trait: number): number {
+    if (this.claims === ALL_STEPS) return 0;
+    this.tickets += count;
+    this.fingerprint = Math.imul(this.fingerprint ^ this.tickets, FINGERPRINT_PRIME) ^ trait;
+    return this.tickets - count;
+  }
+
+  /** Counts squares or pairs that have been visited. A pause after each small step would cost more than the step. */
+  private isPauseDue(visited: number): boolean {
+    this.visited += visited;
+    if (this.visited < SLICE) return false;
+    this.visited = 0;
+    return true;
+  }
+
+  private *answerRegions(): Work {
+    for (let region = this.regions.pop(); region; region = this.regions.pop()) yield* this.answerRegion(region);
+  }
+
+  private *answerRegion(region: Region): Work {
+    const hubs = yield* this.chooseSeparator(region);
+    if (hubs === 0) return yield* this.search(region);
+    yield* this.routeThroughSeparator(region, hubs);
+    yield* this.split(region);
   }
 
   /** The number of hubs, or 0 where searches cost less. */
@@ -99,9 +182,9 @@ export class Dissection {
     const [squares, pairs] = [region.endMember - region.firstMember, region.endPair - region.firstPair];
     const costWith = (hubs: number): number => this.costs.dissection(squares, pairs, hubs, this.alone);
     if (this.searchesCostLess(region, costWith(1))) return 0;
-    yield;
+    if (this.isPauseDue(pairs)) yield;
     const hubs = this.call.findSeparator(region.firstMember, region.endMember);
-    yield;
+    if (this.isPauseDue(squares)) yield;
     return hubs === 0 || this.searchesCostLess(region, costWith(hubs)) ? 0 : hubs;
   }
 
@@ -120,7 +203,8 @@ export class Dissection {
     const { call } = this;
     call.beginSplit(firstMember, endMember, firstPair, endPair);
     while (!call.findRegions()) yield;
-    yield* inSlices(firstPair, endPair, call.sortIntoRegions);
+    if (endPair - firstPair > SLICE) yield* inSlices(firstPair, endPair, call.sortIntoRegions);
+    else call.sortIntoRegions(firstPair, endPair);
     const count = call.endSplit();
     const { words } = this.kernel;
     for (let index = 0, at = call.groupAddress() >>> 2; index < count; index++, at += GROUP_WORDS) {
@@ -137,11 +221,19 @@ export class Dissection {
     const { call } = this;
     const most = this.costs.clusterSize(region.endMember - region.firstMember);
     const isCompact = call.regionDepth(region.endMember) <= RADIUS;
+    const firstTicket = this.takeTickets(hubs, region.endPair);
     for (let left = hubs, radius = RADIUS; left > 0; ) {
       const size =
         isCompact && radius === RADIUS && left <= most ? call.gatherAllHubs() : yield* this.gather(left, most, radius);
-      if (yield* this.measureCluster(size)) {
-        for (let at = region.firstPair; at < region.endPair; yield) at = call.routeThroughHubs(at, region.endPair);
+      // After a cluster that did not fit, this thread's are no longer the others', so it measures all that are left.
+      if (radius === RADIUS && !this.claims.claim(firstTicket + hubs - left)) {
+        left = call.removeCluster();
+      } else if (yield* this.measureCluster(size)) {
+        for (let at = call.routeThroughHubs(region.firstPair, region.endPair); at < region.endPair; ) {
+          yield;
+          at = call.routeThroughHubs(at, region.endPair);
+        }
+        if (this.isPauseDue(region.endMember - region.firstMember)) yield;
         left = call.removeCluster();
       } else {
         radius >>= 1;
@@ -176,7 +268,9 @@ export class Dissection {
   private *search({ firstPair, endPair, firstMember, endMember }: Region): Work {
     const { call } = this;
     const fans = call.sortIntoFans(firstPair, endPair);
+    const firstTicket = this.takeTickets(fans, endPair);
     for (let index = 0, at = call.groupAddress() >>> 2; index < fans; index++, at += GROUP_WORDS) {
+      if (!this.claims.claim(firstTicket + index)) continue;
       const { words } = this.kernel;
       const pairs = words[at + 1] - words[at];
       if (pairs * this.alone < this.costs.fan(endMember - firstMember, pairs)) {
@@ -185,7 +279,7 @@ export class Dissection {
       }
       call.beginFan(index);
       while (!call.searchFan()) yield;
-      yield;
+      if (this.isPauseDue(endMember - firstMember + pairs)) yield;
     }
   }
 

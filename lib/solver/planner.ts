@@ -3,8 +3,8 @@
 import type { Kernel } from "../wasm/instance.ts";
 import { Costs, graphCost } from "./costs.ts";
 import { Dissection, inSlices, SLICE, type Work } from "./dissection.ts";
-
-export const UNANSWERED = -2;
+import { UNANSWERED } from "./kernel/constants.ts";
+import { answerTogether, beginGraph, type Team } from "./team.ts";
 
 type Offset = readonly [rows: number, columns: number];
 
@@ -38,12 +38,12 @@ export interface Settings {
   searchCost?: number;
   /** For the tracer. */
   tracing?: boolean;
+  /** Not with tracing: a path depends on the order of the steps. */
+  team?: Team;
 }
 
 /** The functions of kernel/many that load the graph and the pairs. Each is explained where it is defined. */
 interface Calls {
-  moveTable(words: number): number;
-  beginGraph(rows: number, columns: number, moves: number, reversible: boolean): void;
   readSquares(first: number, end: number): number;
   linkSquares(first: number, end: number): void;
   edgeCount(): number;
@@ -61,7 +61,6 @@ interface Calls {
   addPairs(first: number, end: number): number;
   pairCount(): number;
   applyLimits(first: number, end: number): void;
-  handBack(first: number, end: number): void;
 }
 
 /** The most memory for the lanes of a cluster, and for the bits of the moves. */
@@ -74,9 +73,10 @@ const PAUSE_MILLISECONDS = 4;
 /** Yields every few milliseconds. The board must stay loaded meanwhile. */
 export function* answerPairs(kernel: Kernel, pairs: Pairs, settings: Settings = {}): Work {
   const work = plan(kernel, pairs, settings);
-  for (let resumed = performance.now(); !work.next().done; ) {
-    if (performance.now() - resumed < PAUSE_MILLISECONDS) continue;
-    yield;
+  let resumed = performance.now();
+  for (const awaited of work) {
+    if (!awaited && performance.now() - resumed < PAUSE_MILLISECONDS) continue;
+    yield awaited;
     resumed = performance.now();
   }
 }
@@ -85,7 +85,8 @@ export function setQuestions(kernel: Kernel, { fromRows, fromColumns, toRows, to
   kernel.calls<Calls>().setQuestions(fromRows, fromColumns, toRows, toColumns, limits, moves);
 }
 
-function* plan(kernel: Kernel, pairs: Pairs, { laneBytes = LANE_BYTES, searchCost, tracing = false }: Settings): Work {
+function* plan(kernel: Kernel, pairs: Pairs, settings: Settings): Work {
+  const { laneBytes = LANE_BYTES, searchCost, tracing = false, team } = settings;
   const call = kernel.calls<Calls>();
   const { rows, columns, count } = pairs;
   const squares = rows * columns;
@@ -102,11 +103,10 @@ function* plan(kernel: Kernel, pairs: Pairs, { laneBytes = LANE_BYTES, searchCos
   if (yield* sample.costsLessThan(graphCost(squares, squares / 2, moves.length))) return;
 
   const table = moves.flatMap(({ leap, legs }) => [...leap, legs.length, ...legs.flat()]);
-  const address = call.moveTable(table.length);
-  kernel.words.set(table, address >>> 2);
+  const shape = { rows, columns, moves: moves.length, table };
   // Separators use the graph up, so each round has its own.
   for (let next = 0; next < count; ) {
-    call.beginGraph(rows, columns, moves.length, reversible);
+    beginGraph(kernel, shape, reversible);
     if (tracing) call.prepareTraces();
     let free = 0;
     yield* inSlices(0, squares, (first, end) => {
@@ -122,12 +122,14 @@ function* plan(kernel: Kernel, pairs: Pairs, { laneBytes = LANE_BYTES, searchCos
     const room = Math.min(asked * moves.length, MOST_PAIRS);
     call.beginPairs(room, tracing);
     for (; next < count && call.pairCount() < room; yield) next = call.addPairs(next, Math.min(next + SLICE, count));
-    const costs = new Costs(call.edgeCount() / Math.max(free, 1), reversible, laneBytes);
-    const dissection = new Dissection(kernel, costs, reversible, sample.cost);
-    if (call.pairCount() > 0) yield* dissection.answer(free, call.pairCount());
+    const task = { freeSquares: free, pairs: call.pairCount(), edges: call.edgeCount(), reversible, laneBytes };
+    const dissection = new Dissection(kernel, { ...task, alone: sample.cost });
+    if (task.pairs > 0) {
+      const about = { shape, questions: count, movesAddress: pairs.moves };
+      yield* team ? answerTogether(kernel, dissection, team, about) : dissection.answer();
+    }
     if (pairs.limits) yield* inSlices(firstQuestion, next, call.applyLimits);
-    const { handedBack } = dissection;
-    for (let at = 0; at < handedBack.length; at += 2) call.handBack(handedBack[at], handedBack[at + 1]);
+    dissection.handBackAll();
   }
 }
 

@@ -5,12 +5,14 @@ import type { Extras } from "../model/question.ts";
 import { SolverKernel } from "./calls.ts";
 import type { Work } from "./dissection.ts";
 import { answerPairs, type Pairs } from "./planner.ts";
+import type { Team } from "./team.ts";
 import { Tracer } from "./tracer.ts";
 
 /** The planner needs a graph of the board, which costs as much as many floods of all of it. */
 const SHORTEST_RUN = 32;
 /** A board with more obstacles is not held on the chance that the next scenario repeats it. */
 const MOST_HELD_OBSTACLES = 2 ** 20;
+const STAND_INS = 8;
 
 export function needsHost({ count, closest, routes, matrix }: Extras): boolean {
   return Boolean(count || closest || routes || matrix);
@@ -22,11 +24,13 @@ export function gainsFromMore(block: QuestionBlock, extras: Extras): boolean {
   const isOnBase = Boolean(block.base?.obstacles);
   if (block.count === 0 || needsHost(extras) || (extras.path && !isOnBase) || isAllFormula(block)) return false;
   if (!isOnBase && !call.sharesBoard(block.count - 1, block.count >> 1) && !block.uses(Column.FLAGS)) return false;
-  // A few rows speak for all. One that has failed, or has obstacles of its own, leaves it to the others.
-  const rows = [1, 0.9, 0.7, 0.5]
-    .map((share) => Math.floor(share * (block.count - 1)))
-    .filter((row) => call.canLeadRun(row));
-  if (rows.length === 0) return false;
+  // A few rows speak for all. One that has failed, or has obstacles of its own, leaves it to one before it.
+  const rows = [1, 0.9, 0.7, 0.5].flatMap((share) => {
+    const sampled = Math.floor(share * (block.count - 1));
+    for (let row = sampled; row >= 0 && row > sampled - STAND_INS; row--) if (call.canLeadRun(row)) return row;
+    return [];
+  });
+  if (rows.length < (isOnBase ? 1 : 3)) return false;
   const obstaclesOf = (row: number): number => block.value(Column.OBSTACLE_COUNT, row);
   if (isOnBase && rows.some((row) => obstaclesOf(row) === 0)) return true;
   if (extras.path || !rows.every((row) => call.sharesBoard(rows[0], row))) return false;
@@ -46,7 +50,7 @@ export function hasRuns(block: QuestionBlock): boolean {
 }
 
 /** Answers the rows that are cheaper together. The kernel must have the block's pieces and base. */
-export function* answerRuns(block: QuestionBlock): Work {
+export function* answerRuns(block: QuestionBlock, team: Team | undefined): Work {
   const { call } = block.kernel.owner(SolverKernel);
   const isOnBase = Boolean(block.base?.obstacles);
   for (let first = call.findRun(0, SHORTEST_RUN); first < block.count; ) {
@@ -56,7 +60,7 @@ export function* answerRuns(block: QuestionBlock): Work {
       for (let nth = 0; nth < block.answersPerRow && !(isOpen && piece.leapsLikeKnight); nth++) {
         if (call.markRun(first, end, index, nth) < SHORTEST_RUN) continue;
         call.loadRowBoard(first);
-        yield* answerPairs(block.kernel, pairsOf(block, first, first, end, index, nth));
+        yield* answerPairs(block.kernel, pairsOf(block, first, first, end, index, nth), { team });
       }
     }
     first = call.findRun(end, SHORTEST_RUN);

@@ -13,6 +13,7 @@ import type { Work } from "./dissection.ts";
 import { countPaths, listRoutes } from "./routes.ts";
 import { answerRuns, hasRuns, measureForPaths, needsHost, type Trace } from "./runs.ts";
 import { isOpen, Search } from "./search.ts";
+import type { Team } from "./team.ts";
 
 export { gainsFromMore } from "./runs.ts";
 
@@ -21,7 +22,7 @@ const WORK_BETWEEN_PAUSES = 250_000;
 const NO_POSITION = { offset: 0, line: 1 };
 
 /** Answers a block's rows in order, a few milliseconds of work at a time. An empty stretch lets the caller look up. */
-export function* solveBlock(block: QuestionBlock, extras: Extras): Iterable<AnswerBlock> {
+export function* solveBlock(block: QuestionBlock, extras: Extras, team?: Team): Iterable<AnswerBlock> {
   const kernel = block.kernel.owner(SolverKernel);
   const { call } = kernel;
   const { count } = block;
@@ -32,7 +33,7 @@ export function* solveBlock(block: QuestionBlock, extras: Extras): Iterable<Answ
   let trace: Trace | undefined;
   if (!isForHost && hasRuns(block)) {
     if (extras.path) trace = yield* withPauses(measureForPaths(block), block, 0);
-    else yield* withPauses(answerRuns(block), block, 0);
+    else yield* withPauses(answerRuns(block, team), block, 0);
   }
 
   for (let first = 0, ready = trace ? 0 : count; first < count; ) {
@@ -43,7 +44,7 @@ export function* solveBlock(block: QuestionBlock, extras: Extras): Iterable<Answ
       first = end;
       continue;
     }
-    yield* withPauses(solveRow(block, first, extras), block, first);
+    yield* withPauses(solveRow(block, first, extras, team), block, first);
     yield { questions: block, first, end: first + 1 };
     // A block of long paths or matrices must not keep them all.
     block.note(first++, { solutions: undefined });
@@ -56,7 +57,7 @@ export function* solveBlock(block: QuestionBlock, extras: Extras): Iterable<Answ
 function* withPauses<Result>(work: Work<Result>, block: QuestionBlock, row: number): Generator<AnswerBlock, Result> {
   for (let step = work.next(); ; step = work.next()) {
     if (step.done) return step.value;
-    yield { questions: block, first: row, end: row };
+    yield { questions: block, first: row, end: row, awaited: step.value };
   }
 }
 
@@ -97,6 +98,7 @@ export function* solvePairs(
   { board, piece, maxMoves }: Pick<Question, "board" | "piece" | "maxMoves">,
   count: number,
   writeEnds: EndsWriter,
+  team?: Team,
 ): Work<Int32Array> {
   const moves = new Int32Array(count);
   const kernel = borrowKernel();
@@ -111,7 +113,7 @@ export function* solvePairs(
       first,
       first + rows,
     );
-    for (const { end } of solveBlock(block, {})) if (end < rows) yield;
+    for (const { end, awaited } of solveBlock(block, {}, team)) if (end < rows) yield awaited;
     moves.set(kernel.words.subarray(block.wordOf(Column.MOVES), block.wordOf(Column.MOVES) + rows), first);
   }
   returnKernel(kernel);
@@ -142,13 +144,13 @@ export function squaresToSearch(block: QuestionBlock, row: number, extras: Extra
   );
 }
 
-function* solveRow(block: QuestionBlock, row: number, extras: Extras): Work {
+function* solveRow(block: QuestionBlock, row: number, extras: Extras, team: Team | undefined): Work {
   const kernel = block.kernel.owner(SolverKernel);
   let solutions: Solution[] = [];
   try {
     for (let nth = 0; nth < block.answersPerRow && !block.details.get(row)?.error; nth++) {
       const question = block.questionOf(row, nth);
-      solutions.push(extras.matrix ? yield* solveMatrix(kernel, question) : solve(kernel, question, extras));
+      solutions.push(extras.matrix ? yield* solveMatrix(kernel, question, team) : solve(kernel, question, extras));
     }
     block.note(row, { solutions });
   } catch (error) {
@@ -175,7 +177,7 @@ function solve(kernel: SolverKernel, question: Question, { path = false, count, 
   return solution;
 }
 
-function* solveMatrix(kernel: SolverKernel, question: Question): Work<Solution> {
+function* solveMatrix(kernel: SolverKernel, question: Question, team: Team | undefined): Work<Solution> {
   checkMatrix(question);
   const { from, to, board } = question;
   let matrix: Int32Array;
@@ -194,7 +196,7 @@ function* solveMatrix(kernel: SolverKernel, question: Question): Work<Solution> 
   } else {
     const blocked = board.avoid ? [...Array.from(board.blocked), ...Array.from(board.avoid)] : board.blocked;
     const pairs = { ...question, board: { ...board, blocked, avoid: undefined } };
-    matrix = yield* solvePairs(pairs, from.length * to.length, everyPair(from, to));
+    matrix = yield* solvePairs(pairs, from.length * to.length, everyPair(from, to), team);
   }
   // As an unsigned number, UNREACHABLE is the largest.
   let least = UNREACHABLE >>> 0;

@@ -1,7 +1,9 @@
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { parsePiece } from "../../lib/model/pieces.ts";
 import { SolverKernel } from "../../lib/solver/calls.ts";
-import { answerPairs, UNANSWERED } from "../../lib/solver/planner.ts";
+import { UNANSWERED } from "../../lib/solver/kernel/constants.ts";
+import { answerPairs } from "../../lib/solver/planner.ts";
+import { takePart } from "../../lib/solver/team.ts";
 import { Tracer } from "../../lib/solver/tracer.ts";
 import { Kernel } from "../../lib/wasm/instance.ts";
 import { assertLegalPath, plainMap } from "../support/plain-bfs.ts";
@@ -85,12 +87,16 @@ function judged(map, piece, questions) {
 function check(map, piece, questions, settings = {}) {
   const pairs = pairsOf(map, piece, questions);
   const pauses = [...answerPairs(kernel, pairs, settings)].length;
+  return { pauses, ...judge(map, piece, questions, pairs, settings) };
+}
+
+function judge(map, piece, questions, pairs, settings) {
   const found = movesOf(pairs);
   for (const [index, moves] of judged(map, piece, questions).entries()) {
     if (found[index] === UNANSWERED ? settings.searchCost : found[index] === (moves ?? found[index])) continue;
     expect.fail(`${found[index]}, not ${moves}: ${JSON.stringify({ piece, board: map.board, ...questions[index] })}`);
   }
-  return { found, pauses, methods: solver.takeMethods() };
+  return { found, methods: solver.takeMethods() };
 }
 
 const scattered = (rows, columns, percent, random) => drawn(rows, columns, () => random(100) < percent);
@@ -214,6 +220,99 @@ describe("the planner", () => {
     expect(new Set(answered)).toEqual(new Set([1000]));
     expect(answered.length).toBeLessThan(100);
     expect(solver.takeMethods()).toEqual([]);
+  });
+});
+
+describe("a team", () => {
+  const helperKernels = [new Kernel(), new Kernel()];
+
+  /** The helpers take turns with the planner, by chance, whenever it asks for a ticket or waits. */
+  async function checkTogether(
+    map,
+    piece,
+    questions,
+    settings = {},
+    { bytes = Infinity, spoil = (part) => part } = {},
+  ) {
+    const alone = check(map, piece, questions, settings).found;
+    const random = seeded(questions.length);
+    const helpers = new Set();
+    let parts = 0;
+    const runHelpers = () => {
+      for (const step of helpers) for (let steps = random(6); steps > 0 && helpers.has(step); steps--) step();
+    };
+    const team = {
+      milliseconds: 0,
+      bytes,
+      recruit: async (threads) => Math.min(threads, 3),
+      room: (length) => new SharedArrayBuffer(length),
+      news: async () => void Atomics.load(new Int32Array(1), 0),
+      send(job, count, hear) {
+        for (const own of helperKernels.slice(0, count)) {
+          const work = takePart(own, job);
+          helpers.add(function step() {
+            const { done, value } = work.next();
+            if (done) helpers.delete(step);
+            if (value) hear(spoil(value));
+            if (value?.fingerprint !== undefined) parts++;
+          });
+        }
+      },
+    };
+    const { load } = Atomics;
+    let isInHelper = false;
+    const spy = vi.spyOn(Atomics, "load").mockImplementation((...args) => {
+      if (!isInHelper) {
+        isInHelper = true;
+        runHelpers();
+        isInHelper = false;
+      }
+      return load(...args);
+    });
+    const pairs = pairsOf(map, piece, questions);
+    try {
+      for (const awaited of answerPairs(kernel, pairs, { ...settings, team })) await awaited;
+    } finally {
+      spy.mockRestore();
+    }
+    expect(judge(map, piece, questions, pairs, settings).found).toEqual(alone);
+    return { parts, found: alone };
+  }
+
+  it.each(["knight", "horse", "zebra", "a one-way piece with legs"])("finds what one thread does: %s", async (name) => {
+    const random = seeded(name.length);
+    const map = scattered(100, 90, 12, random);
+    const questions = questionsOn(map, random, 20_000, 4).map((question) =>
+      random(20) === 0
+        ? { ...question, skipped: random(9) - 1 }
+        : { ...question, maxMoves: random(3) ? 30 : undefined },
+    );
+    expect((await checkTogether(map, PIECES[name], questions, { laneBytes: 9000 * 64 })).parts).toBe(2);
+  });
+
+  it("covers every hub when a cluster does not fit its lanes", async () => {
+    const piece = { moves: [{ leap: [0, 300] }, { leap: [0, -1] }, { leap: [1, 0] }, { leap: [-1, 0] }] };
+    const map = scattered(12, 700, 3, seeded(4));
+    expect((await checkTogether(map, piece, questionsOn(map, seeded(4), 20_000, 4))).parts).toBeGreaterThan(0);
+  });
+
+  const random = seeded(11);
+  const open = scattered(150, 150, 3, random);
+  const squares = (count) => Array.from({ length: count }, () => [random(150), random(150)]);
+  const fans = [...everyPair(squares(6), squares(500)), ...squares(9).map((from, row) => ({ from, to: [row, 149] }))];
+
+  it("divides shared searches, and leaves the single ones", async () => {
+    const { parts, found } = await checkTogether(open, "knight", fans, { searchCost: 20_000 });
+    expect([parts > 0, found.includes(UNANSWERED)]).toEqual([true, true]);
+  });
+
+  it("is not called where the memory does not allow two", async () => {
+    expect((await checkTogether(open, "knight", fans, {}, { bytes: 30e6 })).parts).toBe(0);
+  });
+
+  it("fails rather than answer, should two plans differ", async () => {
+    const spoil = (part) => ({ ...part, fingerprint: 1 });
+    await expect(checkTogether(open, "knight", fans, {}, { spoil })).rejects.toThrow("different plans");
   });
 });
 

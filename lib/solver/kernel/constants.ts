@@ -15,3 +15,6 @@ export const TINY_SIDE = 10;
 export const MOST_TINY_GROUPS = 8;
 /** For one group of moves in one direction: two vectors for each of the 130 numbers of tiny.ts. */
 export const TINY_GROUP_BYTES = 130 * 32;
+
+/** In a column of moves: the question is for the planner, or once that has ended, for a single search. */
+export const UNANSWERED = -2;

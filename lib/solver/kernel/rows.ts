@@ -20,9 +20,8 @@ import {
   TO_ROW,
 } from "../../model/kernel/columns";
 import { answer, answerBoth, second } from "./choose";
-import { OTHER_PIECE, TINY_SIDE } from "./constants";
+import { OTHER_PIECE, TINY_SIDE, UNANSWERED } from "./constants";
 import { fourDistances, ROOMY_SIDE } from "./formula";
-import { UNANSWERED } from "./many/pairs";
 import { copyTrace, hasTrace } from "./many/traces";
 import { loadBoard } from "./obstacles";
 import { FORMULA, ledger, NO_BOUND, spend, UNREACHABLE, used } from "./outcome";

@@ -1,4 +1,5 @@
-// What the planner, its dissection and the tracer may call.
+// What the planner, its dissection, its team and the tracer may call.
+export { beginCopiedPairs, copiedAreas, mergeMoves, rebasePairs, theirMovesRoom } from "./copies";
 export { beginFan, countFans, searchFan, sortIntoFans } from "./fans";
 export { beginGraph, edgeCount, linkSquares, moveTable, readSquares } from "./graph";
 export {

@@ -31,7 +31,7 @@ const table = changetype<Buffer>(memory.data(offsetof<Buffer>()));
 export const steps = changetype<Buffer>(memory.data(offsetof<Buffer>()));
 export const exits = changetype<Buffer>(memory.data(offsetof<Buffer>()));
 /** A byte a square. */
-const free = changetype<Buffer>(memory.data(offsetof<Buffer>()));
+export const free = changetype<Buffer>(memory.data(offsetof<Buffer>()));
 /** The thickness of a band that no move crosses: across rows, columns and the two diagonals. */
 export const THICKNESS = memory.data(16, 16);
 

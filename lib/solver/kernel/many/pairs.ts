@@ -1,10 +1,9 @@
 // The questions that are still open, as pairs of free squares, and their sorting into groups. While the planner works,
 // a question's place in the column of moves holds its shortest route so far: unsigned, so that -1 is the longest.
 import { Buffer } from "../../../wasm/kernel/memory";
+import { UNANSWERED } from "../constants";
 import { UNREACHABLE } from "../outcome";
 import { graph, isFree, listMovesFrom, setWord, wordAt } from "./graph";
-
-export const UNANSWERED: i32 = -2;
 
 @unmanaged
 export class Pair {

@@ -1,9 +1,10 @@
 // Paths for many questions. Once the moves are known, the planner runs again with each as a limit. The one search or
 // cluster that then beats a question's limit holds a shortest path for it, which is traced downhill and kept.
 import { Buffer } from "../../../wasm/kernel/memory";
+import { UNANSWERED } from "../constants";
 import { BACKWARD, endByte, exitsOf, FORWARD, firstByte, graph, setWord, steps, stepsOf, wordAt } from "./graph";
 import { FAR } from "./lanes";
-import { Pair, questions, UNANSWERED } from "./pairs";
+import { Pair, questions } from "./pairs";
 import { Sweep } from "./sweep";
 
 @unmanaged
