@@ -17,8 +17,8 @@ export type { OpenBatch };
 const NEEDS_LAYOUT = 'numbers after a board need the layout option, such as "from_row from_col to_row to_col"';
 
 export interface Opening {
-  /** Stands between the decoder and the reader. `start` is the offset of the text, which is after any byte-order mark. */
-  through?(text: AsyncIterable<Uint8Array>, start: number): AsyncIterable<Uint8Array>;
+  /** Stands between the decoder and the reader. */
+  through?(decoded: Decoded): AsyncIterable<Uint8Array>;
   /** Set when the source is text that has been decoded already, and starts at this offset. */
   start?: number;
   isForMap?: boolean;
@@ -33,12 +33,13 @@ export async function openBatch(source: ByteSource, options: BatchOptions, openi
       yield chunk;
     }
   }
-  const { chunks, skipped, transformed }: Decoded =
+  const decoded: Decoded =
     opening.start === undefined
       ? await decode(counting(), options.encoding)
       : { chunks: counting(), skipped: opening.start };
+  const { chunks, skipped, transformed } = decoded;
 
-  const text = await peekText(opening.through?.(chunks, skipped) ?? chunks);
+  const text = await peekText(opening.through?.(decoded) ?? chunks);
   try {
     const top = await readTop(text, options);
     const format = formatOf(top, options);

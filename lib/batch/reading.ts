@@ -107,21 +107,10 @@ export class OpenBatch {
   }
 
   private async *read(source: ByteSource, ending: Ending, notices: Problem[]): AsyncIterable<boolean> {
-    const { block, reader, options } = this;
     try {
-      for (const warning of notices) addEntry({ block, options }, { kind: "notice", warning });
-      if (block.isFull) yield* this.pause();
-      for await (const chunk of source) {
-        const ofBoard = Math.min(Math.max(this.body.start - this.given, 0), chunk.length);
-        this.given += ofBoard;
-        for (const bytes of inChunks(chunk.subarray(ofBoard), CHUNK_BYTES)) {
-          this.given += bytes.length;
-          for (const _ of reader.read(bytes)) yield* this.pause();
-          yield* this.pause();
-        }
-      }
-      const last = ending === "end" ? reader.end() : (reader as ShardReader).endShard(ending === "cut");
-      for (const _ of last) yield* this.pause();
+      for (const isReady of this.addNotices(notices)) yield isReady;
+      for await (const chunk of source) for (const isReady of this.readChunk(chunk)) yield isReady;
+      for (const isReady of this.readEnd(ending)) yield isReady;
     } catch (error) {
       this.isRefused = error instanceof InvalidBatchError;
       // What was read is answered, so that what a terminal shows does not depend on where the input was cut.
@@ -130,6 +119,28 @@ export class OpenBatch {
     }
     this.findTop();
     yield true;
+  }
+
+  private *addNotices(notices: Problem[]): Iterable<boolean> {
+    const { block, options } = this;
+    for (const warning of notices) addEntry({ block, options }, { kind: "notice", warning });
+    if (block.isFull) yield* this.pause();
+  }
+
+  private *readChunk(chunk: Uint8Array): Iterable<boolean> {
+    const ofBoard = Math.min(Math.max(this.body.start - this.given, 0), chunk.length);
+    this.given += ofBoard;
+    for (const bytes of inChunks(chunk.subarray(ofBoard), CHUNK_BYTES)) {
+      this.given += bytes.length;
+      for (const _ of this.reader.read(bytes)) yield* this.pause();
+      yield* this.pause();
+    }
+  }
+
+  private *readEnd(ending: Ending): Iterable<boolean> {
+    const { reader } = this;
+    const last = ending === "end" ? reader.end() : (reader as ShardReader).endShard(ending === "cut");
+    for (const _ of last) yield* this.pause();
   }
 
   private *pause(): Iterable<boolean> {

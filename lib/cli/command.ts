@@ -1,4 +1,5 @@
 import type { ParseArgsConfig } from "node:util";
+import type { MessagePort } from "node:worker_threads";
 import { OPTION_NAMES, OPTIONS, type Option, type OptionName } from "../model/options.ts";
 import { quote } from "../model/wording.ts";
 
@@ -6,8 +7,8 @@ export const EXIT = { ok: 0, badInput: 1, usage: 2, failure: 3 } as const;
 /** What a Kattis judge expects of a validator. */
 export const KATTIS_EXIT = { accepted: 42, rejected: 43 } as const;
 
-/** The first argument of a worker thread. */
-export const THREAD_COMMAND = "--as-thread";
+/** Follows the command's name in the arguments of a worker thread. */
+export const THREAD_FLAG = "--as-thread";
 
 export type Flags = Record<string, string | boolean | undefined>;
 
@@ -16,6 +17,8 @@ export interface Command {
   help: string;
   flags: NonNullable<ParseArgsConfig["options"]>;
   run(flags: Flags, operands: string[]): Promise<number>;
+  /** What its worker threads do, given the port to the thread that started them. */
+  runThread?(port: MessagePort): Promise<void>;
 }
 
 /** The command line itself is wrong. */

@@ -11,6 +11,7 @@ import {
   writeSync,
 } from "node:fs";
 import { dirname } from "node:path";
+import type { ReadAt } from "../batch/threads/worker.ts";
 import type { ByteSource } from "../batch/types.ts";
 import { UsageError } from "./command.ts";
 import { StagedFile } from "./staged-file.ts";
@@ -19,18 +20,39 @@ const STANDARD_INPUT = 0;
 const STANDARD_OUTPUT = 1;
 const STANDARD_ERROR = 2;
 const CHUNK_BYTES = 512 * 1024;
+/** For a larger write Linux looks for larger pages, which can double its time. */
+const WRITE_BYTES = 256 * 1024;
+
+/** An open file, which any thread of the process can use. */
+export interface Descriptor {
+  file: number;
+  name: string;
+}
+
+export interface Input {
+  source: ByteSource;
+  /** Of a file, or of standard input if that is one. */
+  bytes: number | undefined;
+  /** Set if it can be read anywhere. Standard input may have been left in the middle of its file, so it never is. */
+  descriptor: Descriptor | undefined;
+  close(): void;
+}
 
 export interface Output {
   /** Throws `ClosedPipe` once nobody reads. */
   write(bytes: Uint8Array): void;
+  /** Where other threads may write too, in their turn. */
+  share(): Descriptor;
   /** Puts the file in place. Until then, one that was there is left alone. */
   commit(): Promise<void>;
   /** Drops what was written. It does nothing after `commit`. */
   discard(): void;
 }
 
+export class FileError extends Error {}
+
 /** The reader of an output has gone, as `head` does. A command that lets this pass ends with status 0. */
-export class ClosedPipe extends Error {
+export class ClosedPipe extends FileError {
   readonly code = "EPIPE";
 }
 
@@ -38,7 +60,7 @@ export class ClosedPipe extends Error {
 export function failure(action: "read" | "write", path: string, error: unknown): Error {
   const { code, message } = error as NodeJS.ErrnoException;
   const text = `cannot ${action} ${path}: ${message.replace(/^\w+: |, \w+( '.*)?$/gs, "")}`;
-  return code === "EPIPE" ? new ClosedPipe(text) : new Error(text);
+  return code === "EPIPE" ? new ClosedPipe(text) : new FileError(text);
 }
 
 function attempt<Result>(action: "read" | "write", path: string, call: () => Result): Result {
@@ -51,24 +73,49 @@ function attempt<Result>(action: "read" | "write", path: string, call: () => Res
 
 /** The bytes of a file, or of standard input for `-`. */
 export function readInput(path: string, chunkBytes = CHUNK_BYTES): ByteSource {
-  if (path === "-") return chunksOf(STANDARD_INPUT, "standard input", chunkBytes);
-  const found = attempt("read", path, () => statSync(path, { throwIfNoEntry: false }));
-  if (!found) throw new UsageError(`cannot read ${path}: no such file`);
-  if (found.isDirectory()) throw new UsageError(`cannot read ${path}: it is a folder`);
+  requireInput(path);
   return (function* () {
-    const file = attempt("read", path, () => openSync(path, "r"));
+    const { source, close } = openInput(path, chunkBytes);
     try {
-      yield* chunksOf(file, path, chunkBytes);
+      yield* source as Iterable<Uint8Array>;
     } finally {
-      closeSync(file);
+      close();
     }
   })();
 }
 
-/** Of a file, or of standard input if that is one. */
-export function sizeOf(path: string): number | undefined {
-  const found = attempt("read", path, () => (path === "-" ? fstatSync(STANDARD_INPUT) : statSync(path)));
-  return found.isFile() && found.size > 0 ? found.size : undefined;
+/** Throws `UsageError` if there is no such file. */
+export function requireInput(path: string): void {
+  if (path === "-") return;
+  const found = attempt("read", path, () => statSync(path, { throwIfNoEntry: false }));
+  if (!found) throw new UsageError(`cannot read ${path}: no such file`);
+  if (found.isDirectory()) throw new UsageError(`cannot read ${path}: it is a folder`);
+}
+
+export function openInput(path: string, chunkBytes = CHUNK_BYTES): Input {
+  const isNamed = path !== "-";
+  const name = isNamed ? path : "standard input";
+  const file = isNamed ? attempt("read", name, () => openSync(path, "r")) : STANDARD_INPUT;
+  const found = attempt("read", name, () => fstatSync(file));
+  const bytes = found.isFile() && found.size > 0 ? found.size : undefined;
+  // On some systems, opening /dev/stdin gives the process's own, wherever that stands.
+  const descriptor = isNamed && bytes && !path.startsWith("/dev/") ? { file, name } : undefined;
+  return { source: chunksOf(file, name, chunkBytes), bytes, descriptor, close: () => isNamed && closeSync(file) };
+}
+
+export function readerOf({ file, name }: Descriptor): ReadAt {
+  return (target, offset) => {
+    for (let length = 0; ; ) {
+      const read = attempt("read", name, () => readSync(file, target, length, target.length - length, offset + length));
+      length += read;
+      if (read === 0 || length === target.length) return { length, isLast: length < target.length };
+    }
+  };
+}
+
+/** Throws `ClosedPipe` once nobody reads. */
+export function writeTo({ file, name }: Descriptor, bytes: Uint8Array): void {
+  attempt("write", name, () => writeAll(file, bytes));
 }
 
 function* chunksOf(file: number, name: string, chunkBytes: number): Iterable<Uint8Array> {
@@ -120,6 +167,7 @@ export function openOutput(path: string | undefined): Output {
   const staged = new StagedFile(target, existing?.mode);
   return {
     write: (bytes) => writing(() => staged.write(bytes)),
+    share: () => ({ file: writing(() => staged.descriptor()), name: path }),
     commit: () => staged.commit().catch((error) => Promise.reject(failure("write", path, error))),
     discard: () => staged.discard(),
   };
@@ -132,7 +180,8 @@ function directOutput(file: number, name: string, close: (file: number) => void)
     isOpen = false;
   };
   return {
-    write: (bytes) => attempt("write", name, () => writeAll(file, bytes)),
+    write: (bytes) => writeTo({ file, name }, bytes),
+    share: () => ({ file, name }),
     commit: async () => discard(),
     discard,
   };
@@ -158,7 +207,9 @@ function writeLine(file: number, text: string): void {
 }
 
 function writeAll(file: number, bytes: Uint8Array): void {
-  for (let written = 0; written < bytes.length; ) written += whenReady(() => writeSync(file, bytes, written));
+  for (let written = 0; written < bytes.length; ) {
+    written += whenReady(() => writeSync(file, bytes, written, Math.min(bytes.length - written, WRITE_BYTES)));
+  }
 }
 
 /** A pipe or a terminal that another program has made non-blocking says EAGAIN where it would have waited. */

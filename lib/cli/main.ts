@@ -2,7 +2,7 @@ import { parseArgs } from "node:util";
 import manifest from "../../package.json" with { type: "json" };
 import { KnightMovesError, OptionError } from "../model/errors.ts";
 import { quote } from "../model/wording.ts";
-import { type Command, EXIT, type Flags, THREAD_COMMAND, UsageError } from "./command.ts";
+import { type Command, EXIT, type Flags, THREAD_FLAG, UsageError } from "./command.ts";
 import { ClosedPipe, say, tell } from "./files.ts";
 import { describeFailure } from "./reporting.ts";
 
@@ -51,7 +51,6 @@ async function dispatch([name, ...args]: string[]): Promise<number> {
   if (name === "help" && args.length > 0) return dispatch([args[0], "--help"]);
   if (name === "help" || name === "--help" || name === "-h") return show(HELP);
   if (name === "--version" || name === "-v") return show(manifest.version);
-  if (name === THREAD_COMMAND) return (await import("./thread-programs.ts")).runThread(args[0]).then(() => EXIT.ok);
   if (name === undefined) {
     tell(HELP);
     return EXIT.usage;
@@ -60,6 +59,8 @@ async function dispatch([name, ...args]: string[]): Promise<number> {
     throw new UsageError(`unknown command ${quote(name)}: use ${Object.keys(COMMANDS).join(", ")}`);
   }
   const { command } = await COMMANDS[name]();
+  const port = args[0] === THREAD_FLAG && (await import("node:worker_threads")).parentPort;
+  if (port && command.runThread) return command.runThread(port).then(() => EXIT.ok);
   const options = { ...command.flags, help: { type: "boolean", short: "h" } } as const;
   const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
   return values.help ? show(command.help) : command.run(values as Flags, positionals);

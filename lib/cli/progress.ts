@@ -10,10 +10,11 @@ const ERASE = "\r\x1b[K";
 
 /** One line on standard error that says how a long run is doing. Anything but a terminal gets nothing. */
 export class ProgressLine {
+  /** 1 while the line stands on the terminal that the answers go to. It is shared, since other threads write those too. */
+  readonly isInTheWay = new Int32Array(new SharedArrayBuffer(4));
+  private isShown = false;
   private readonly startedAt = performance.now();
   private due = this.startedAt + QUIET_MILLISECONDS;
-  private isShown = false;
-  private sharesTerminal = false;
 
   /** `bytes` is the size of the input, if that is known. */
   constructor(
@@ -31,31 +32,31 @@ export class ProgressLine {
       this.due = Infinity;
       return;
     }
-    this.sharesTerminal = this.answersGoToStandardOutput && isatty(STANDARD_OUTPUT);
     const now = performance.now();
     const text = describeProgress(progress, this.bytes, (now - this.startedAt) / 1000);
     // A line that wraps could not be erased.
-    this.put(ERASE + text.slice(0, (process.stderr.columns || 80) - 1));
+    put(ERASE + text.slice(0, (process.stderr.columns || 80) - 1));
     this.isShown = true;
+    this.isInTheWay[0] = Number(this.answersGoToStandardOutput && isatty(STANDARD_OUTPUT));
     this.due = now + REDRAW_MILLISECONDS;
   }
 
-  /** Call it before answers are written. */
-  makeWay(): void {
-    if (this.sharesTerminal) this.erase();
-  }
-
   erase(): void {
-    if (this.isShown) this.put(ERASE);
+    if (this.isShown) put(ERASE);
     this.isShown = false;
   }
+}
 
-  private put(text: string): void {
-    try {
-      writeSync(STANDARD_ERROR, text);
-    } catch {
-      // A terminal that has gone is no reason to lose the answers.
-    }
+/** Call it before answers are written. */
+export function makeWay(isInTheWay: ProgressLine["isInTheWay"]): void {
+  if (Atomics.exchange(isInTheWay, 0, 0) === 1) put(ERASE);
+}
+
+function put(text: string): void {
+  try {
+    writeSync(STANDARD_ERROR, text);
+  } catch {
+    // A terminal that has gone is no reason to lose the answers.
   }
 }
 

@@ -29,6 +29,8 @@ Example:
 
   flags: { port: { type: "string" }, data: { type: "string" }, sweep: { type: "string" }, jobs: { type: "string" } },
 
+  runThread: async (port) => (await import("../server/solver-thread.ts")).run(port),
+
   async run(flags, operands) {
     if (operands.length > 0) throw new UsageError(`serve takes no file, but was given ${quote(operands[0])}`);
     if (flags.data === "") throw new UsageError("--data must name a folder");

@@ -1,21 +1,24 @@
 import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { runBatch } from "../batch/run.ts";
-import { shareBatch, type Threads } from "../batch/share.ts";
-import type { ByteSource, Progress } from "../batch/types.ts";
+import { shareBatch, type Threads } from "../batch/threads/share.ts";
+import type { Progress } from "../batch/types.ts";
 import { parseOptions } from "../model/options.ts";
 import { counted, quote } from "../model/wording.ts";
 import { BOARD_FILE_FLAG, BOARD_FILE_HELP, type WithBoard, withBoardFile } from "./board-file.ts";
 import { type Command, EXIT, type Flags, optionFlags, optionHelp, parseJobs, UsageError } from "./command.ts";
-import { ClosedPipe, openOutput, readInput, refuseOverwriting, sizeOf, tell } from "./files.ts";
-import { ProgressLine } from "./progress.ts";
+import {
+  ClosedPipe,
+  type Input,
+  openInput,
+  openOutput,
+  readerOf,
+  refuseOverwriting,
+  requireInput,
+  tell,
+} from "./files.ts";
+import { makeWay, ProgressLine } from "./progress.ts";
 import { describeFailure, printable, problemLines } from "./reporting.ts";
-
-interface Input {
-  source: ByteSource;
-  bytes: number | undefined;
-  jobs: number | undefined;
-}
 
 export const command: Command = {
   help: `Usage: knight-moves solve [FILE|-] [options] [-o FILE]
@@ -43,6 +46,8 @@ Examples:
     "out-ext": { type: "string" },
   },
 
+  runThread: async (port) => (await import("./helper-thread.ts")).run(port),
+
   async run(flags, files) {
     const options = parseOptions(flags);
     const jobs = flags.jobs === undefined ? undefined : parseJobs(flags.jobs);
@@ -56,10 +61,10 @@ Examples:
     if (flags["out-ext"] !== undefined) throw new UsageError("--out-ext needs --out-dir DIR");
     if (files.length > 1) throw new UsageError("several files need --out-dir DIR");
     const [file = "-"] = files;
-    const source = readInput(file);
+    requireInput(file);
     const batch = await withBoard(file);
     refuseOverwriting([file, batch.names?.boardFile ?? file], [out]);
-    const { status } = await solveOne({ source, bytes: sizeOf(file), jobs }, out, batch, "");
+    const { status } = await solveFile(file, out, batch, jobs, "");
     return status;
   },
 };
@@ -93,12 +98,11 @@ async function solveInto(
   let worst: number = EXIT.ok;
   for (const [out, file] of inputs) {
     try {
-      const source = readInput(file);
+      requireInput(file);
       const batch = await withBoard(file);
       if (batch.names) refuseOverwriting([batch.names.boardFile], [out]);
       mkdirSync(dirname(out), { recursive: true });
-      const input = { source, bytes: sizeOf(file), jobs };
-      const { status, closed } = await solveOne(input, out, batch, batch.names ? "" : `${printable(file)}: `);
+      const { status, closed } = await solveFile(file, out, batch, jobs, batch.names ? "" : `${printable(file)}: `);
       worst = Math.max(worst, status);
       if (closed) failures.push(closed);
     } catch (error) {
@@ -112,11 +116,27 @@ async function solveInto(
   return worst;
 }
 
+async function solveFile(
+  file: string,
+  out: string | undefined,
+  batch: WithBoard,
+  jobs: number | undefined,
+  label: string,
+): ReturnType<typeof solveOne> {
+  const input = openInput(file);
+  try {
+    return await solveOne(input, out, batch, jobs, label);
+  } finally {
+    input.close();
+  }
+}
+
 /** If the reader of the answers goes away, the work stops, and the status is that of what was solved until then. */
 async function solveOne(
-  { source, bytes, jobs }: Input,
+  { source, bytes, descriptor }: Input,
   out: string | undefined,
   { options, names }: WithBoard,
+  jobs: number | undefined,
   label: string,
 ): Promise<{ status: number; closed?: ClosedPipe }> {
   const output = openOutput(out);
@@ -124,7 +144,7 @@ async function solveOne(
   let closed: ClosedPipe | undefined;
   const write = (answers: Uint8Array): void => {
     try {
-      line.makeWay();
+      makeWay(line.isInTheWay);
       output.write(answers);
     } catch (error) {
       if (!(error instanceof ClosedPipe)) throw error;
@@ -134,14 +154,20 @@ async function solveOne(
   const shouldStop = (progress: Progress): boolean | Promise<boolean> =>
     line.isDue ? line.draw(progress).then(() => closed !== undefined) : closed !== undefined;
   const threads: Threads = {
+    areAskedFor: jobs !== undefined,
     bytes,
+    readAt: descriptor && readerOf(descriptor),
     busyMilliseconds() {
       const { user, system } = process.cpuUsage();
       return (user + system) / 1000;
     },
     async call() {
       const [{ availableParallelism }, { startHelper }] = [await import("node:os"), await import("./helper-thread.ts")];
-      return { most: jobs ?? availableParallelism(), start: startHelper };
+      const files = { input: descriptor, output: output.share(), isInTheWay: line.isInTheWay };
+      const onClosed = (error: ClosedPipe): void => {
+        closed = error;
+      };
+      return { most: jobs ?? availableParallelism(), start: (listener) => startHelper(files, listener, onClosed) };
     },
   };
   try {

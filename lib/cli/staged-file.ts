@@ -24,15 +24,17 @@ export class StagedFile {
 
   write(bytes: Uint8Array): void {
     this.length += bytes.length;
-    if (this.length <= MEMORY_BYTES) {
-      this.held.push(new Uint8Array(bytes));
-      return;
-    }
+    if (this.length <= MEMORY_BYTES && this.nameless === undefined) this.held.push(new Uint8Array(bytes));
+    else writeFileSync(this.descriptor(), bytes);
+  }
+
+  /** What is written to it comes after all that has been written so far. */
+  descriptor(): number {
     if (this.nameless === undefined) {
       this.nameless = openSync(this.draft, "w+", 0o600);
       unlinkSync(this.draft);
     }
-    writeFileSync(this.nameless, bytes);
+    return this.nameless;
   }
 
   /** A file cannot be given a name again, so it is copied. Only now is there a draft, and a handler to remove it. */

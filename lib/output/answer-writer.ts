@@ -19,7 +19,7 @@ interface Calls {
 }
 
 /** Answers are gathered up to here, so that they are written in few calls and from the second-level cache. */
-const FLUSH_BYTES = 256 * 1024;
+export const FLUSH_BYTES = 256 * 1024;
 const encoder = new TextEncoder();
 
 class Digits {
@@ -30,6 +30,8 @@ class Digits {
 
 /** Turns blocks of answers into the bytes of an answer file: in the kernel, but for rows with details. */
 export class AnswerWriter {
+  /** It is full with so many. */
+  flushBytes = FLUSH_BYTES;
   private readonly kernel: Kernel;
   private readonly call: Calls;
   private readonly context: WriterContext;
@@ -51,7 +53,7 @@ export class AnswerWriter {
   }
 
   get isFull(): boolean {
-    return this.call.outputBytes() >= FLUSH_BYTES;
+    return this.call.outputBytes() >= this.flushBytes;
   }
 
   writeHeader(): void {
@@ -83,7 +85,14 @@ export class AnswerWriter {
 
   private writeFast(block: QuestionBlock, row: number, end: number, number: number): number {
     if (number === 1) return row;
-    return this.call.writeRows(row, end, block.answersPerRow, Math.floor(number / 1000), number % 1000, FLUSH_BYTES);
+    return this.call.writeRows(
+      row,
+      end,
+      block.answersPerRow,
+      Math.floor(number / 1000),
+      number % 1000,
+      this.flushBytes,
+    );
   }
 
   /** Returns whether it came to the end of the row. */

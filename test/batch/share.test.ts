@@ -1,13 +1,12 @@
 // The helpers run on this thread, so that any seam can be forced. test/cli/jobs.test.ts has real ones.
 import { gzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
-import { lastCut } from "../../lib/batch/cutter.ts";
-import { helperHere } from "../../lib/batch/helper.ts";
+import { Cutter } from "../../lib/batch/cutter.ts";
 import { openBatch } from "../../lib/batch/open.ts";
-import { shareBatch } from "../../lib/batch/share.ts";
+import { helperHere } from "../../lib/batch/threads/helper.ts";
+import { shareBatch } from "../../lib/batch/threads/share.ts";
 import type { Cut } from "../../lib/batch/types.ts";
 import { HEAD_BYTES } from "../../lib/io/peek.ts";
-import { withKernel } from "../../lib/wasm/instance.ts";
 import { AWKWARD_BATCHES } from "../support/awkward-batches.ts";
 import { answer, inChunks } from "../support/batch.ts";
 import { mixedBatch, SMALL } from "../support/batches.ts";
@@ -16,33 +15,49 @@ import { IS_THOROUGH } from "../support/slow.ts";
 
 const STEP = IS_THOROUGH ? 1 : 5;
 
-/** By default a helper is worth calling at the first pause. Its first shards are then of one scenario or two. */
-async function shared(source, options = {}, threads = {}, start = helperHere) {
+/** By default helpers are worth calling at the first pause. Their first shards are then of one scenario or two. */
+async function shared(source, options = {}, { most = 2, shouldStop = undefined, ...threads } = {}) {
   const written = [];
-  const seen = { helpers: 0, shards: 0, scenarios: 0 };
-  const counting = (briefing) => {
-    const helper = start(briefing);
+  const seen = { helpers: 0, shards: 0, scenarios: 0, jobs: 0 };
+  const write = (bytes) => void written.push(Buffer.from(bytes));
+  const start = (listener) => {
     seen.helpers++;
-    const offer = async (given) => {
-      const outcome = await helper.offer(given);
-      if (outcome) seen.shards++;
-      seen.scenarios += outcome?.result.scenarios ?? 0;
-      return outcome;
+    const obey = helperHere({
+      readAt: threads.readAt,
+      write: threads.helperWrite ?? write,
+      tell(news) {
+        if (news.result) seen.shards++;
+        seen.scenarios += news.result?.scenarios ?? 0;
+        setImmediate(() => listener.tell(news));
+      },
+    });
+    let last: Promise<void> | undefined;
+    const order = (given) => {
+      if (given.job) seen.jobs++;
+      last = obey(given).catch(listener.fail);
     };
-    return { ...helper, offer };
+    return { order, stop: async () => last };
   };
   const summary = await shareBatch(
     source,
     options,
-    { write: (bytes) => void written.push(Buffer.from(bytes)) },
-    {
-      call: async () => ({ most: 2, start: counting }),
-      busyMilliseconds: () => performance.now(),
-      milliseconds: 0,
-      ...threads,
-    },
+    { write, shouldStop },
+    { call: async () => ({ most, start }), busyMilliseconds: () => performance.now(), milliseconds: 0, ...threads },
   );
   return { answers: { text: Buffer.concat(written).toString(), summary }, ...seen };
+}
+
+/** What makes the bytes a file, which each thread reads for itself. */
+const asFile = (bytes) => ({
+  readAt(target, offset) {
+    const length = bytes.copy(target, 0, Math.min(offset, bytes.length));
+    return { length, isLast: length < target.length };
+  },
+});
+
+function lastCut(cutter, from, text) {
+  cutter.room(text.length, from).set(text);
+  return cutter.lastCut(text.length, from);
 }
 
 describe("threads answer as one process does", () => {
@@ -54,7 +69,8 @@ describe("threads answer as one process does", () => {
     const whole = await answer(bytes, options);
     let shards = 0;
     for (let seam = 1; seam <= bytes.length - HEAD_BYTES; seam += STEP) {
-      const run = await shared([bytes.subarray(0, seam), bytes.subarray(seam)], options);
+      const threads = seam % 2 ? {} : asFile(bytes);
+      const run = await shared([bytes.subarray(0, seam), bytes.subarray(seam)], options, threads);
       expect(run.answers, `at ${seam}`).toEqual(whole);
       shards += run.shards;
     }
@@ -64,7 +80,7 @@ describe("threads answer as one process does", () => {
   it.each(["classic", "xiangqi", "jsonl"])("a long %s batch with errors and warnings", async (format) => {
     const bytes = Buffer.from(mixedBatch(format, { classic: 15_000, xiangqi: 4000, jsonl: 2000 }[format], 3));
     const options = { format, output: "json", path: true };
-    const run = await shared(inChunks(bytes, 9000), options);
+    const run = await shared(inChunks(bytes, 9000), options, { most: 3 });
     expect(run.shards).toBeGreaterThan(2);
     expect(run.answers).toEqual(await answer(bytes, options));
   });
@@ -88,6 +104,24 @@ describe("threads answer as one process does", () => {
     const whole = await answer(bytes, { path: true, output: "text" });
     expect([answers.summary, answers.text === whole.text]).toEqual([whole.summary, true]);
   });
+
+  it("a stream that is longer than the ring, with a scenario that is longer than a shard may be", async () => {
+    const rows = (count) => `{"board":8,"from":[0,0],"to":[7,7]}${" ".repeat(400)}\n`.repeat(count);
+    const bytes = Buffer.from(
+      `${rows(30_000)}{"board":9,"from":[0,0],${" ".repeat(9 << 20)}"to":[8,8]}\n${rows(30_000)}`,
+    );
+    const [run, whole] = [await shared(inChunks(bytes, 300_000)), await answer(bytes)];
+    expect([run.answers.summary, run.answers.text === whole.text]).toEqual([whole.summary, true]);
+    expect(run.scenarios).toBeGreaterThan(10_000);
+  });
+
+  it("and have written just what they report, when they are stopped", async () => {
+    const bytes = Buffer.from('{"board":8,"from":[0,0],"to":[7,7]}\n'.repeat(200_000));
+    const threads = { most: 4, ...asFile(bytes), shouldStop: ({ scenarios }) => scenarios > 20_000 };
+    const { answers, shards } = await shared(inChunks(bytes, 70_000), { output: "text" }, threads);
+    expect([answers.summary.status, shards > 0]).toEqual(["stopped", true]);
+    expect(answers.text).toBe("6\n".repeat(answers.summary.scenarios));
+  });
 });
 
 describe("questions about one board", () => {
@@ -95,9 +129,29 @@ describe("questions about one board", () => {
   const question = () => `{"board":60,"piece":"zebra","from":[${random(60)},0],"to":[${random(60)},59]}\n`;
   const questions = Array.from({ length: 8000 }, question).join("");
 
-  it("stay on one thread", async () => {
+  it("are not cut into shards: the planner has the helpers", async () => {
     const run = await shared(inChunks(Buffer.from(questions), 70_000));
-    expect(run).toMatchObject({ shards: 0, answers: await answer(questions) });
+    expect(run).toMatchObject({ shards: 0, jobs: 1, answers: await answer(questions) });
+  });
+
+  it("have them in a matrix too", async () => {
+    const squares = () => Array.from({ length: 60 }, () => [random(60), random(60)]);
+    const text = JSON.stringify({ board: 60, piece: "zebra", from: squares(), to: squares() });
+    const run = await shared([Buffer.from(text)], { matrix: true });
+    expect(run).toMatchObject({ jobs: 1, answers: await answer(text, { matrix: true }) });
+  });
+
+  it("are not suspected among failures and tiny boards", async () => {
+    const line = (at) =>
+      `{"board":${random(20) ? 9 : 11 + at},"blocked":[[1,2]],"from":[0,0],"to":[${random(3) ? 7 : -7},7]}\n`;
+    const batch = await openBatch(
+      inChunks(Buffer.from(Array.from({ length: 3000 }, (_, at) => line(at)).join("")), 9000),
+      {},
+    );
+    const readiness = new Set();
+    for await (const isReady of batch.blocks) readiness.add(isReady);
+    await batch.close();
+    expect([...readiness]).toEqual([true]);
   });
 
   it("are gathered again where they follow others", async () => {
@@ -115,16 +169,22 @@ describe("a helper", () => {
   });
 
   it("that fails ends the run with its error", async () => {
-    const failing = () => ({ offer: () => Promise.reject(new Error("gone")), stop: async () => {} });
+    const helperWrite = () => {
+      throw new Error("gone");
+    };
     const source = inChunks(Buffer.from(mixedBatch("jsonl", 2000, 1)), 9000);
-    await expect(shared(source, {}, {}, failing)).rejects.toThrow("gone");
+    await expect(shared(source, {}, { helperWrite })).rejects.toThrow("gone");
   });
 });
 
 it("the count of lines agrees with a plain one", () => {
   const random = seeded(1);
+  const cutters = [new Cutter("lines"), new Cutter("quoted lines")];
   for (let round = 0; round < 300; round++) {
-    const marks = ["\n", "\r", "\r\n", " ", '"', "a", "马", " ".repeat(70), "b".repeat(70)];
+    // Long runs of ordinary lines are counted another way, to which a lone CR is no line break.
+    const hasRuns = round % 3 === 0;
+    const marks = ["\n", "\r\n", " ", '"', "a", "马", " ".repeat(70), "b".repeat(70)];
+    marks.push(...(hasRuns ? ["1,2\n".repeat(1100), "c d \r\n".repeat(700), "e".repeat(2048)] : ["\r"]));
     const bytes = Buffer.from(Array.from({ length: random(60) }, () => marks[random(marks.length)]).join(""));
     const hasQuotes = round % 2 === 0;
     let expected: Cut | undefined;
@@ -136,10 +196,7 @@ it("the count of lines agrees with a plain one", () => {
       if (hasText && !isQuoted) expected = { offset: at + 1, line, scenarios: (expected?.scenarios ?? 0) + 1 };
       hasText &&= isQuoted;
     }
-    const seam = random(bytes.length + 1);
-    const text = [bytes.subarray(0, seam), bytes.subarray(seam)];
-    const from = { offset: 0, line: 1, scenarios: 0 };
-    expect(withKernel((kernel) => lastCut(kernel, hasQuotes ? "quoted lines" : "lines", from, text))).toEqual(expected);
+    expect(lastCut(cutters[Number(hasQuotes)], { offset: 0, line: 1, scenarios: 0 }, bytes)).toEqual(expected);
   }
 });
 
@@ -150,13 +207,11 @@ it.each(["classic", "xiangqi"])("the count of numbers finds the reader's own cut
   for await (const _ of batch.blocks) {
     for (let row = 0; row < batch.block.count; row++) cuts.push(batch.cut(row, cuts.length));
   }
-  const random = seeded(2);
+  const [random, cutter] = [seeded(2), new Cutter(batch.reader.records)];
   for (let round = 0; round < 300; round++) {
     const first = random(500);
     const [from, to] = [cuts[first], cuts[first + 1 + random(round % 2 ? 20 : 3400)]];
-    const seam = from.offset + random(Math.max(to.offset - from.offset - 16, 0));
-    const text = [bytes.subarray(from.offset, seam), bytes.subarray(seam, to.offset + 1)];
-    expect(lastCut(batch.block.kernel, batch.reader.records, from, text)).toEqual(to);
+    expect(lastCut(cutter, from, bytes.subarray(from.offset, to.offset + 1))).toEqual(to);
   }
   await batch.close();
 });

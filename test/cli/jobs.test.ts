@@ -7,6 +7,7 @@ import { describeProgress, ProgressLine } from "../../lib/cli/progress.ts";
 import { SMALL, SMALL_ANSWERS } from "../support/batches.ts";
 import { runCli } from "../support/cli.ts";
 import { ROOT, startNode } from "../support/cli-process.ts";
+import { seeded } from "../support/random.ts";
 
 const folder = mkdtempSync(join(tmpdir(), "knight-moves-jobs-"));
 afterAll(() => rmSync(folder, { recursive: true }));
@@ -20,6 +21,10 @@ const searches = (count: number): string =>
 /** Makes the clocks run a hundred times too fast, so that a short batch is a long one on any machine. */
 const HURRIED = `const now = performance.now.bind(performance); performance.now = () => 100 * now();
   process.cpuUsage = () => ({ user: 1000 * performance.now(), system: 0 });`;
+
+/** Slows the first thread until a helper has written, so that it does not do all of a short batch alone. */
+const SLOW_TO_START = `const { setImmediate } = globalThis, fs = require("node:fs");
+  globalThis.setImmediate = (next) => fs.existsSync("thread-wrote") ? setImmediate(next) : setTimeout(next, 100);`;
 
 /** Runs `solve` with a script that each thread loads first. By default that leaves a file for each worker thread. */
 function solve(args: string[], { input = "", inThread = "", inMain = "" } = {}) {
@@ -63,6 +68,40 @@ describe("solve --jobs", () => {
     const { run } = await solve([endless, "--jobs", "2", "-o", out], { inThread });
     expect([run.status, run.stderr]).toEqual([3, expect.stringContaining(`error: a thread has died: ${cause}`)]);
     expect([readFileSync(out, "utf8"), readdirSync(join(out, ".."))]).toEqual(["old", ["answers"]]);
+  });
+
+  it("lets each thread read a file and write -o for itself", async () => {
+    const [batch, out] = [join(folder, "mixed.in"), join(folder, "mixed.out")];
+    writeFileSync(batch, `${searches(60)}{"board":8}\n${searches(60)}`);
+    const inThread = `const fs = require("node:fs"), { writeSync } = fs;
+      fs.writeSync = (...args) => (fs.closeSync(fs.openSync("thread-wrote", "w")), writeSync(...args));`;
+    const [one, two] = await Promise.all([
+      solve([batch, "--jobs", "1"]),
+      solve([batch, "--jobs", "2", "-o", out], { inThread, inMain: `${HURRIED} ${SLOW_TO_START}` }),
+    ]);
+    expect(readdirSync(two.cwd)).toContain("thread-wrote");
+    expect({ ...two.run, stdout: readFileSync(out, "utf8") }).toEqual(one.run);
+  });
+
+  it.each([
+    ["ENOSPC", 3, "error: cannot write standard output: no room\n"],
+    ["EPIPE", 0, ""],
+  ])("takes a thread's %s as its own", async (code, status, stderr) => {
+    const inThread = `require("node:fs").writeSync = () => { throw Object.assign(new Error("no room"), { code: "${code}" }); };`;
+    expect((await solve([endless, "--jobs", "2"], { inThread })).run).toMatchObject({ status, stderr });
+  });
+
+  it("divides the work on one board, with the same answers", async () => {
+    const random = seeded(1);
+    const row = () => Array.from({ length: 420 }, () => (random(10) ? "." : "@")).join("");
+    const ends = () => [0, 1, 2, 3].map(() => random(420));
+    const lines = (length, line) => Array.from({ length }, () => `${line()}\n`).join("");
+    const input = `type octile\nheight 420\nwidth 420\nmap\n${lines(420, row)}from_row,from_col,to_row,to_col\n${lines(100_000, ends)}`;
+    const [one, two] = await Promise.all(
+      ["1", "2"].map((jobs) => solve(["--piece", "horse", "--jobs", jobs], { input, inMain: HURRIED })),
+    );
+    expect([one.threads, two.threads, two.run.status]).toEqual([0, 1, 0]);
+    expect(two.run.stdout === one.run.stdout).toBe(true);
   });
 
   it.each(["0", "1.5", "many", "257"])("refuses %s", async (jobs) => {

@@ -5,7 +5,7 @@ import { json } from "node:stream/consumers";
 import { Worker } from "node:worker_threads";
 import { gzipSync } from "node:zlib";
 import { expect, test, vi } from "vitest";
-import { THREAD_COMMAND } from "../../lib/cli/command.ts";
+import { THREAD_FLAG } from "../../lib/cli/command.ts";
 import { answer } from "../support/batch.ts";
 import { floods, INVALID, mixedBatch, SMALL, SMALL_ANSWERS } from "../support/batches.ts";
 import { eventually } from "../support/entry-points.ts";
@@ -16,7 +16,7 @@ const LONG = floods(10_000);
 
 async function serveOnThreads(settings = {}) {
   const workers = [];
-  const start = () => workers[workers.push(new Worker("./dist/cli.cjs", { argv: [THREAD_COMMAND, "serve"] })) - 1];
+  const start = () => workers[workers.push(new Worker("./dist/cli.cjs", { argv: ["serve", THREAD_FLAG] })) - 1];
   const server = await serveHere({ threads: { count: 1, start }, ...settings });
   const report = async (name) => (await fetch(`${server.url}/batches/${name}`)).json();
   const running = (name) => eventually(async () => expect(await report(name)).toHaveProperty("bytesDone"));

@@ -1,9 +1,10 @@
-// A text comes a window at a time, and is counted in blocks of 64 bytes, with a bit for each byte.
+// A text is counted in blocks of 64 bytes, with a bit for each byte.
+import { Buffer } from "../../wasm/kernel/memory";
 
-export const WINDOW_BYTES: usize = 32 * 1024;
 export const BLOCK: usize = 64;
-/** A window of text, and the 16 bytes after it. */
-export const COUNTED_TEXT = memory.data(WINDOW_BYTES + 2 * BLOCK, 16);
+export const LINE_FEED: u8 = 0x0a;
+
+const room = changetype<Buffer>(memory.data(offsetof<Buffer>()));
 
 @unmanaged
 class Count {
@@ -11,19 +12,27 @@ class Count {
   cutBytes: i32 = 0;
   cutLines: i32 = 0;
   cutScenarios: i32 = 0;
-  /** Before the window. */
-  bytes: i32 = 0;
+  /** So far. */
   lines: i32 = 0;
   /** 1 if the last block has left a record or a number open. */
   carry: u64 = 0;
   /** All ones inside quotes. */
   quoted: u64 = 0;
+  text: usize = 0;
 }
 export const count = changetype<Count>(memory.data(offsetof<Count>()));
 
+/** Returns where the host is to put the text, which is `shift` bytes past a boundary. */
+export function countedRoom(bytes: usize, shift: usize): usize {
+  count.text = room.reserve(shift + bytes + BLOCK) + shift;
+  return count.text;
+}
+
 /** Returns the address of the count. */
-export function beginCount(): usize {
-  memory.fill(changetype<usize>(count), 0, offsetof<Count>());
+export function beginCount(bytes: usize): usize {
+  memory.fill(changetype<usize>(count), 0, offsetof<Count>("text"));
+  // A CR at the very end may be half of a CRLF.
+  store<u8>(count.text + bytes, LINE_FEED);
   return changetype<usize>(count);
 }
 

@@ -1,4 +1,4 @@
 // What ../cutter.ts may call.
-export { beginCount, COUNTED_TEXT } from "./count";
+export { beginCount, countedRoom } from "./count";
 export { countLines } from "./lines";
-export { beginNumberCount, countNumbers } from "./words";
+export { countNumbers } from "./words";

@@ -1,6 +1,8 @@
 // Counts numbers, and reads none of them but each scenario's count of obstacles.
-import { BLOCK, bitsOf, bitsWithin, COUNTED_TEXT, count, lineBreaksAt, Splat, splat, WINDOW_BYTES } from "./count";
+import { BLOCK, bitsOf, bitsWithin, count, lineBreaksAt, Splat, splat } from "./count";
 
+/** The text is taken a window at a time, which fits the first-level cache. */
+const WINDOW_BYTES: usize = 16 * 1024;
 /** For each block of the window: where numbers start, its line breaks, and how many of each come before it. */
 const BLOCK_BYTES: usize = 24;
 const BLOCKS = memory.data((WINDOW_BYTES / BLOCK + 1) * BLOCK_BYTES, 16);
@@ -22,17 +24,23 @@ class Walk {
   scenarios: i32 = 0;
   /** Numbers are looked for in order, from this block on. */
   block: usize = 0;
+  /** The address of the window. */
+  window: usize = 0;
 }
 const walk = changetype<Walk>(memory.data(offsetof<Walk>()));
 
-export function beginNumberCount(width: i32, listedAt: i32): void {
+export function countNumbers(bytes: usize, width: i32, listedAt: i32): void {
   walk.width = width;
   walk.listedAt = listedAt;
   walk.start = walk.scenarios = 0;
   walk.length = UNKNOWN;
+  for (let start: usize = 0; start < bytes; start += WINDOW_BYTES) {
+    walk.window = count.text + start;
+    countWindow(min(bytes - start, WINDOW_BYTES));
+  }
 }
 
-export function countNumbers(bytes: usize): void {
+function countWindow(bytes: usize): void {
   const numbers = markBlocks(bytes);
   walk.block = 0;
   if (walk.listedAt === UNKNOWN) {
@@ -42,7 +50,6 @@ export function countNumbers(bytes: usize): void {
   } else walkLists(numbers);
   if (walk.start >= 0 && walk.start < numbers) cutBefore(walk.start);
   walk.start -= numbers;
-  count.bytes += <i32>bytes;
 }
 
 function markBlocks(bytes: usize): i32 {
@@ -50,6 +57,7 @@ function markBlocks(bytes: usize): i32 {
   const carriageReturn = splat(Splat.Return);
   const shift = splat(Splat.NumeralShift);
   const bound = splat(Splat.NumeralBound);
+  const text = walk.window;
   let numbers = 0;
   let lines = count.lines;
   let carry = count.carry;
@@ -58,8 +66,8 @@ function markBlocks(bytes: usize): i32 {
     let breaks: u64 = 0;
     let numerals: u64 = 0;
     for (let at: usize = 0; at < BLOCK; at += 16) {
-      breaks |= bitsOf(lineBreaksAt(COUNTED_TEXT + block + at, lineFeed, carriageReturn), at);
-      numerals |= bitsOf(i8x16.lt_s(i8x16.add(v128.load(COUNTED_TEXT + block + at), shift), bound), at);
+      breaks |= bitsOf(lineBreaksAt(text + block + at, lineFeed, carriageReturn), at);
+      numerals |= bitsOf(i8x16.lt_s(i8x16.add(v128.load(text + block + at), shift), bound), at);
     }
     const inText = bitsWithin(bytes - block);
     const starts = numerals & ~((numerals << 1) | carry) & inText;
@@ -81,7 +89,7 @@ function walkLists(numbers: i32): void {
   for (;;) {
     if (walk.length === UNKNOWN) {
       if (walk.start + walk.listedAt >= numbers) return;
-      walk.length = walk.width + 2 * valueAt(COUNTED_TEXT + offsetOf(walk.start + walk.listedAt));
+      walk.length = walk.width + 2 * valueAt(walk.window + offsetOf(walk.start + walk.listedAt));
     }
     if (walk.start + walk.length >= numbers) return;
     walk.start += walk.length;
@@ -119,10 +127,10 @@ function isSeparator(byte: u32): bool {
 function cutBefore(number: i32): void {
   walk.block = 0;
   const offset = offsetOf(number);
-  const before = offset > 0 ? load<u8>(COUNTED_TEXT + offset - 1) : 0;
-  if (!isSeparator(before)) return;
+  const address = walk.window + offset;
+  if (address === count.text || !isSeparator(load<u8>(address - 1))) return;
   const marks = BLOCKS + walk.block * BLOCK_BYTES;
-  count.cutBytes = count.bytes + <i32>offset;
+  count.cutBytes = <i32>(address - count.text);
   count.cutLines = load<i32>(marks, LINES_BEFORE) + <i32>popcnt(load<u64>(marks, BREAKS) & bitsWithin(offset % BLOCK));
   count.cutScenarios = walk.scenarios;
 }
