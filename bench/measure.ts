@@ -1,6 +1,6 @@
 // Times whole processes, and prints tables.
 import { execFileSync, spawnSync } from "node:child_process";
-import { closeSync, mkdirSync, openSync, readFileSync } from "node:fs";
+import { closeSync, mkdirSync, openSync, readFileSync, rmSync } from "node:fs";
 import { CACHE } from "./workloads.ts";
 
 export const CLI = [process.execPath, "dist/cli.cjs"];
@@ -27,6 +27,8 @@ export const outputOf = (index: number): string => `${CACHE}/output-${index}`;
 
 function runOnce([program, ...args]: string[], index: number): { seconds: number; messages: string } {
   mkdirSync(CACHE, { recursive: true });
+  // A file that has been overwritten is flushed to disk when it is closed, which would run beside the next command.
+  rmSync(outputOf(index), { force: true });
   const output = openSync(outputOf(index), "w");
   const start = performance.now();
   const { status, stderr } = spawnSync(program, args, { stdio: ["ignore", output, "pipe"], encoding: "utf8" });

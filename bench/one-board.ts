@@ -14,9 +14,10 @@ const ROUNDS = 2;
 const HEADER = "from_row,from_col,to_row,to_col\n";
 const MAP_FILE = `${CACHE}/one-board.map`;
 
+const flagsFor = (piece: string): string[] => ["--board-file", MAP_FILE, "--piece", piece, "--output", "text"];
 const solving = (piece: string, file: string, ...flags: string[]): string[] => [
   ...CLI,
-  ...["solve", ...ONE_THREAD, "--board-file", MAP_FILE, "--piece", piece, "--output", "text", ...flags, file],
+  ...["solve", ...ONE_THREAD, ...flagsFor(piece), ...flags, file],
 ];
 
 function write(name: string, text: string): string {
@@ -40,6 +41,11 @@ function questionsOn(squares: string[], count: number, seed = 1): { lines: strin
   const random = seeded(seed);
   const starts = Array.from({ length: count }, () => random(squares.length));
   return { starts, lines: starts.map((start) => `${squares[start]},${squares[random(squares.length)]}\n`) };
+}
+
+/** The arguments of `solve` for a million questions about a map. They last until another map is written. */
+export function millionQuestions(name: string, piece: string): string[] {
+  return [...flagsFor(piece), write("one-board.csv", HEADER + questionsOn(writeMap(name), MILLION).lines.join(""))];
 }
 
 /** A cell for each piece. The rival's questions are sorted by start, at no cost to it. */
