@@ -1,4 +1,5 @@
 // A judge's input validator. The readers forgive what they can, so this has a scanner of its own that forgives nothing.
+import { SPACE, ZERO } from "../io/ascii.ts";
 import { isDigit, joined, withRoom } from "../io/bytes.ts";
 import { ScenarioError } from "../model/errors.ts";
 import { LIMITS } from "../model/limits.ts";
@@ -9,8 +10,6 @@ import { defaultSides, type ProblemFormat, type Sides } from "./generator/test-c
 
 const END = -1;
 const NEWLINE = 0x0a;
-const SPACE = 0x20;
-const ZERO = 0x30;
 /** What a contestant's `int` holds. */
 export const MOST_SCENARIOS = 2 ** 31 - 1;
 const LONGEST_LINE = 16 * 1024 * 1024;

@@ -1,4 +1,5 @@
 // The files of the Moving AI Lab's benchmarks: a .map is a board, and a .scen has questions about one.
+import { LINE_FEED, RETURN, SPACE, TAB } from "../io/ascii.ts";
 import { Lines } from "../io/lines.ts";
 import { plain } from "../io/typed.ts";
 import { Bitmap } from "../model/bitmap.ts";
@@ -18,7 +19,6 @@ import { isBlank, LineReader } from "./line-reader.ts";
 const TERRAIN = { free: ".GS", blocked: "@OTW" };
 const MAP_HEADER = "a map starts with the lines type octile, height H, width W and map";
 const [FREE, BLOCKED] = [1, 2];
-const [TAB, LINE_FEED, RETURN, SPACE] = [9, 10, 13, 32];
 
 /** A board, and the place where it ends. */
 interface BoardText {

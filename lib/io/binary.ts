@@ -1,4 +1,5 @@
 import { InvalidBatchError } from "../model/errors.ts";
+import { CTRL_Z, LINE_FEED, RETURN, SPACE, TAB } from "./ascii.ts";
 
 const SIGNATURES: [start: string, cause: string][] = [
   ["PK\x03\x04", "the file is a zip archive or an .xlsx workbook, not text: unpack it, or save the sheet as CSV"],
@@ -14,11 +15,9 @@ const SIGNATURES: [start: string, cause: string][] = [
   ["7z\xbc\xaf", "the file is a 7z archive: unpack it, or use gzip"],
 ];
 
-const [TAB, LINE_FEED, CARRIAGE_RETURN, CTRL_Z, SPACE] = [9, 10, 13, 26, 32];
-
 /** Whether a byte has no place in text. */
 function isBinary(byte: number): boolean {
-  return byte < SPACE && (byte < TAB || byte > CARRIAGE_RETURN) && byte !== CTRL_Z;
+  return byte < SPACE && (byte < TAB || byte > RETURN) && byte !== CTRL_Z;
 }
 
 function binaryError(line: number, byte: number): InvalidBatchError {
@@ -36,7 +35,7 @@ export function refuseBinary(head: Uint8Array): void {
     const byte = head[at];
     if (byte >= SPACE) continue;
     if (isBinary(byte)) throw binaryError(line, byte);
-    if (byte === LINE_FEED || (byte === CARRIAGE_RETURN && head[at + 1] !== LINE_FEED)) line++;
+    if (byte === LINE_FEED || (byte === RETURN && head[at + 1] !== LINE_FEED)) line++;
   }
 }
 

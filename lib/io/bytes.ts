@@ -1,4 +1,4 @@
-const ZERO = 0x30;
+import { ZERO } from "./ascii.ts";
 
 export function isDigit(byte: number): boolean {
   return byte >= ZERO && byte <= ZERO + 9;

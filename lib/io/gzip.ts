@@ -1,10 +1,10 @@
 import { InvalidBatchError } from "../model/errors.ts";
+import { LINE_FEED } from "./ascii.ts";
 import { DamagedData, inflate } from "./inflate.ts";
 import { mebibytes, READ_LIMITS } from "./limits.ts";
 
 /** More than a header or a stored block takes: this much input with no text in it is no batch. */
 const BARREN_BYTES = 96 * 1024;
-const LINE_FEED = 10;
 
 /** Unpacks gzip of any number of members. Text packed too tightly is held back, so a bomb costs no solving. */
 export async function* gunzip(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {

@@ -1,9 +1,9 @@
 import type { Position } from "../model/block.ts";
 import { InvalidBatchError } from "../model/errors.ts";
+import { CTRL_Z, DELETE, LINE_FEED, RETURN } from "./ascii.ts";
 import { copyInto, withRoom } from "./bytes.ts";
 import { mebibytes, READ_LIMITS } from "./limits.ts";
 
-const [LINE_FEED, CARRIAGE_RETURN, CTRL_Z, LAST_ASCII] = [10, 13, 26, 127];
 /** Few enough blocks that the code around them is never worth optimising, and each fits the second-level cache. */
 const BLOCK_BYTES = 256 * 1024;
 /** Decoding this much at once costs far less than decoding each line. */
@@ -53,7 +53,7 @@ export class Lines {
     let end = start;
     while (end < bytes.length && !endsLine(bytes[end])) end++;
     if (end - start > READ_LIMITS.recordBytes) this.refuseLongLine();
-    const isPair = bytes[end] === CARRIAGE_RETURN && bytes[end + 1] === LINE_FEED;
+    const isPair = bytes[end] === RETURN && bytes[end + 1] === LINE_FEED;
     this.skip(Math.min(end + (isPair ? 2 : 1), bytes.length) - start, 1);
     while (end > start && bytes[end - 1] === CTRL_Z) end--;
     return this.textOf(start, end);
@@ -74,7 +74,7 @@ export class Lines {
     const decode = (last: number): string => this.decoder.decode(this.bytes.subarray(start, last));
     if (!this.decoded || this.decoded.end < end) {
       let last = Math.min(Math.max(start + DECODED_BYTES, end), this.bytes.length);
-      while (last > end && this.bytes[last - 1] > LAST_ASCII) last--;
+      while (last > end && this.bytes[last - 1] > DELETE) last--;
       this.decoded = { start, end: last, text: decode(last) };
     }
     const { decoded } = this;
@@ -93,7 +93,7 @@ export class Lines {
         this.unread = this.unread.subarray(whole);
         return this.open(block.subarray(0, whole));
       }
-      const wasFinished = this.unfinished[this.unfinishedBytes - 1] === CARRIAGE_RETURN;
+      const wasFinished = this.unfinished[this.unfinishedBytes - 1] === RETURN;
       if (whole === 0 && wasFinished) return this.open();
       this.append(whole === 0 ? block : block.subarray(0, whole));
       if (whole > 0) return this.open();
@@ -127,12 +127,12 @@ export class Lines {
 }
 
 function endsLine(code: number): boolean {
-  return code === LINE_FEED || code === CARRIAGE_RETURN;
+  return code === LINE_FEED || code === RETURN;
 }
 
 /** How many of the bytes are whole lines. A CR at the very end may be half of a CRLF, so it waits. */
 function wholeLineBytes(bytes: Uint8Array): number {
-  let end = bytes.length - (bytes.at(-1) === CARRIAGE_RETURN ? 1 : 0);
+  let end = bytes.length - (bytes.at(-1) === RETURN ? 1 : 0);
   while (end > 0 && !endsLine(bytes[end - 1])) end--;
   return end;
 }

@@ -1,4 +1,4 @@
-const CTRL_Z = 0x1a;
+import { CTRL_Z } from "./ascii.ts";
 
 /** Where Node's decoders differ from the web's. */
 const CORRECTIONS: Record<string, (text: string) => string> = {

@@ -1,3 +1,4 @@
+import { ZERO } from "../../io/ascii.ts";
 import { withRoom } from "../../io/bytes.ts";
 
 /** What an answer file says about one question. Squares are in the input's own coordinates: `3,4` or `e2`. */
@@ -37,7 +38,7 @@ const FIRST_CLAIMS = 16_384;
 const MOST_NAMES = 64;
 const LONGEST_NAME = 64;
 const LONGEST_NUMBER = 9;
-const [MINUS, ZERO, ONE] = [45, 48, 49];
+const [MINUS, ONE] = [45, 49];
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
 export function movesOf(given: string): Claim["moves"] {

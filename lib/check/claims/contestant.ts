@@ -1,10 +1,10 @@
+import { LINE_FEED, RETURN, SPACE, TAB, ZERO } from "../../io/ascii.ts";
 import { InvalidBatchError } from "../../model/errors.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { quote } from "../../model/wording.ts";
 import { type Claim, type ClaimBlock, type ClaimReader, UNREACHABLE } from "./claim.ts";
 import { claimOfSentence } from "./text.ts";
 
-const [TAB, LINE_FEED, RETURN, SPACE, ZERO] = [9, 10, 13, 32, 48];
 /** A word is cut off here. None so long is right, and the first wrong one ends the judging. */
 const LONGEST_WORD = 256;
 const LONGEST_NUMBER = 9;

@@ -1,5 +1,6 @@
 import { findHeader, folded } from "../../formats/csv/header.ts";
 import { type Row, Rows } from "../../formats/csv/rows.ts";
+import { DELETE, LINE_FEED, QUOTE, RETURN, SPACE } from "../../io/ascii.ts";
 import { Lines } from "../../io/lines.ts";
 import { plain, wordsOf } from "../../io/typed.ts";
 import { InvalidBatchError } from "../../model/errors.ts";
@@ -19,7 +20,6 @@ const ALL_COLUMNS = [
   "routes",
 ] as const;
 type ColumnName = (typeof ALL_COLUMNS)[number];
-const [LINE_FEED, RETURN, SPACE, QUOTE, DELETE] = [10, 13, 32, 34, 127];
 
 export function isCsvHeader(text: string): boolean {
   return findHeader(text, COLUMNS)?.cells.map(folded).includes("moves") ?? false;

@@ -1,3 +1,4 @@
+import { LINE_FEED, RETURN, ZERO } from "../../io/ascii.ts";
 import { refuseBinaryLine } from "../../io/binary.ts";
 import { isDigit, withRoom } from "../../io/bytes.ts";
 import { mebibytes, READ_LIMITS } from "../../io/limits.ts";
@@ -7,7 +8,7 @@ import { type Claim, type ClaimBlock, type ClaimReader, failedClaim, movesOf } f
 
 const SENTENCE = /^(?:to get from (\w+) to (\w+) takes (\S+) (\S+) moves?|no (\S+) moves get from (\w+) to (\w+))\.?$/;
 const ANSWER = /^(.*?)(?: \((\d+) paths?\))?(?: \(closest (\S+) in (\d+)\))?(?:: (.*))?$/;
-const [LINE_FEED, RETURN, BRACKET, ZERO, COLON, SEMICOLON] = [10, 13, 40, 48, 58, 59];
+const [BRACKET, COLON, SEMICOLON] = [40, 58, 59];
 /** A longer line is read a stretch at a time. */
 const LONG_LINE = 64 * 1024;
 const LONGEST_NUMBER = 9;

@@ -1,10 +1,9 @@
+import { SPACE, ZERO } from "../../io/ascii.ts";
 import { indexOf, type ProblemFormat, squareOf, type TestCase } from "./test-case.ts";
 
 const CHUNK_BYTES = 256 * 1024;
 const LONGEST_NUMBER = 10;
-const SPACE = 0x20;
 const NEWLINE = 0x0a;
-const ZERO = 0x30;
 
 /** Writes `count` scenarios as a batch, in the exact form that the validator asks for. A chunk is only lent to `write`. */
 export function writeBatch(

@@ -1,3 +1,4 @@
+import { ZERO } from "../../io/ascii.ts";
 import { mayBeGrouped, plain, wholeNumber } from "../../io/typed.ts";
 import { ScenarioError } from "../../model/errors.ts";
 import { readsAsSquares, refuseRule } from "../../model/keys.ts";
@@ -5,7 +6,6 @@ import { quote } from "../../model/wording.ts";
 import { parseSquaresOrNames } from "../squares.ts";
 import type { ColumnName, Columns } from "./header.ts";
 
-const ZERO = 48;
 const SMALL_DIGITS = 9;
 /** How R, pandas, numpy and databases write a missing value. A spreadsheet's `#N/A` is a failed look-up, and stays an error. */
 const MISSING = /^(na|n\/a|nan|none|null|<na>|\\n)$/i;

@@ -1,9 +1,8 @@
+import { DELETE, QUOTE, SPACE } from "../../io/ascii.ts";
 import { mebibytes, READ_LIMITS } from "../../io/limits.ts";
 import type { Position } from "../../model/block.ts";
 import { InvalidBatchError } from "../../model/errors.ts";
 import { grouped } from "../../model/wording.ts";
-
-const [SPACE, QUOTE, DELETE] = [32, 34, 127];
 
 /** A row's cells, trimmed where they are not quoted. One with an `error` has the cells before that. */
 export interface Row extends Position {

@@ -1,3 +1,4 @@
+import { LINE_FEED, RETURN, SPACE } from "../../io/ascii.ts";
 import { copyInto, isDigit } from "../../io/bytes.ts";
 import type { Position } from "../../model/block.ts";
 import { InvalidBatchError } from "../../model/errors.ts";
@@ -13,9 +14,6 @@ const PADDING_BYTES = 256 + 1;
 const CUT_SEARCH_BYTES = 32;
 const NUMBERS_PER_CHECKPOINT = 64;
 const CHECKPOINT_WORDS = 3;
-const SPACE = 0x20;
-const LINE_FEED = 0x0a;
-const RETURN = 0x0d;
 const NO_BYTES = new Uint8Array(0);
 
 /** A number, where it starts and ends, and how it was written if its value does not say. */

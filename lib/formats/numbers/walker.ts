@@ -1,6 +1,7 @@
 // Reads numbers a byte at a time, however they were typed. The kernel's scan is for plain digits and spaces;
 // this takes over for anything else, and finds the line of a number when a message needs it.
 
+import { LINE_FEED, RETURN, ZERO } from "../../io/ascii.ts";
 import { mayBeGrouped, ODD_SPACES, plain, wholeNumber } from "../../io/typed.ts";
 import { InvalidBatchError } from "../../model/errors.ts";
 import { ENCODING_ADVICE, grouped, quote, UNDECODED } from "../../model/wording.ts";
@@ -10,9 +11,6 @@ const OUT_OF_RANGE = -1;
 /** A number or a word that goes on for longer is not waited for. */
 const MAX_WORD_BYTES = 4096;
 
-const LINE_FEED = 0x0a;
-const RETURN = 0x0d;
-const ZERO = 0x30;
 const FULL_WIDTH_ZERO = 0xff10;
 const MINUS_SIGNS = [0x2d, 0x2212, 0xff0d];
 const PLUS_SIGNS = [0x2b, 0xff0b];

@@ -1,3 +1,4 @@
+import { ZERO } from "../../io/ascii.ts";
 import type { DistanceMap } from "../../model/question.ts";
 
 /** How the numbers of a map are set out. All are ASCII. */
@@ -10,7 +11,6 @@ export interface Punctuation {
 const CHUNK_BYTES = 256 * 1024;
 /** More than one distance and its punctuation take. */
 const SQUARE_BYTES = 32;
-const ZERO = 48;
 
 /** A map's distances as text, written digit by digit: a million strings would take longer than the search. */
 export function* table(map: DistanceMap, punctuation: Punctuation): Iterable<Uint8Array> {
