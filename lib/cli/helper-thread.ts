@@ -44,7 +44,7 @@ export function startHelper(files: Files, listener: Listener, onClosed: (error: 
   // Joining its output to the process's would take time, and would make a pipe on standard output non-blocking.
   const worker = startThread("solve", { stdout: true, stderr: true, workerData: files });
   const bury = (cause: string): void =>
-    listener.fail(new Error(`a thread has died: ${cause}. With --jobs 1 there is only one, which needs less memory`));
+    listener.fail(new Error(`a thread has died: ${cause}. With --jobs 1 none is started, and less memory is needed`));
   worker.on("message", (message: Message) => {
     if ("news" in message) listener.tell(message.news);
     else if ("closed" in message) onClosed(new ClosedPipe(message.closed));

@@ -75,7 +75,7 @@ export class AnswerWriter {
     return row;
   }
 
-  /** Takes what has been written. The bytes last until the next call to the kernel. */
+  /** Takes what has been written. The bytes last until the kernel next reads, solves or writes. */
   take(): Uint8Array {
     const start = this.call.outputAddress() >>> 0;
     const bytes = this.kernel.bytes.subarray(start, start + this.call.outputBytes());

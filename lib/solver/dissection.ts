@@ -86,7 +86,6 @@ export class Dissection {
   private readonly call: Calls;
   private readonly costs: Costs;
   private readonly directions: readonly number[];
-  private readonly alone: number;
   private readonly board: Region;
   private readonly regions: Region[] = [];
   private claims = ALL_STEPS;
@@ -101,14 +100,13 @@ export class Dissection {
     this.call = kernel.calls<Calls>();
     this.costs = new Costs(edges / Math.max(freeSquares, 1), reversible, laneBytes);
     this.directions = reversible ? [FORWARD] : [FORWARD, BACKWARD];
-    this.alone = task.alone;
     this.board = { firstPair: 0, endPair: pairs, firstMember: 0, endMember: freeSquares };
   }
 
   /** About what `answer` will cost, or 0 if that is no more than `least`, or is mostly left to single searches. */
   costAbove(least: number): number {
-    const { costs, call, alone } = this;
-    const { freeSquares, pairs } = this.task;
+    const { costs, call } = this;
+    const { freeSquares, pairs, alone } = this.task;
     const cost = costs.dissection(freeSquares, pairs, Math.sqrt(freeSquares), alone);
     if (cost <= least || pairs * alone <= least) return 0;
     const fans = call.countFans(0, pairs, Math.min(pairs, Math.ceil(cost / costs.fan(freeSquares, 1)) + 1));
@@ -180,7 +178,7 @@ export class Dissection {
   /** The number of hubs, or 0 where searches cost less. */
   private *chooseSeparator(region: Region): Work<number> {
     const [squares, pairs] = [region.endMember - region.firstMember, region.endPair - region.firstPair];
-    const costWith = (hubs: number): number => this.costs.dissection(squares, pairs, hubs, this.alone);
+    const costWith = (hubs: number): number => this.costs.dissection(squares, pairs, hubs, this.task.alone);
     if (this.searchesCostLess(region, costWith(1))) return 0;
     if (this.isPauseDue(pairs)) yield;
     const hubs = this.call.findSeparator(region.firstMember, region.endMember);
@@ -190,7 +188,7 @@ export class Dissection {
 
   private searchesCostLess({ firstPair, endPair, firstMember, endMember }: Region, cost: number): boolean {
     const [squares, pairs] = [endMember - firstMember, endPair - firstPair];
-    if (pairs * this.alone <= cost) return true;
+    if (pairs * this.task.alone <= cost) return true;
     const fans = this.call.countFans(
       firstPair,
       endPair,
@@ -273,7 +271,7 @@ export class Dissection {
       if (!this.claims.claim(firstTicket + index)) continue;
       const { words } = this.kernel;
       const pairs = words[at + 1] - words[at];
-      if (pairs * this.alone < this.costs.fan(endMember - firstMember, pairs)) {
+      if (pairs * this.task.alone < this.costs.fan(endMember - firstMember, pairs)) {
         this.handBack(words[at], words[at + 1]);
         continue;
       }

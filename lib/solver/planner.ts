@@ -4,7 +4,7 @@ import type { Kernel } from "../wasm/instance.ts";
 import { Costs, graphCost } from "./costs.ts";
 import { Dissection, inSlices, SLICE, type Work } from "./dissection.ts";
 import { UNANSWERED } from "./kernel/constants.ts";
-import { answerTogether, beginGraph, type Team } from "./team.ts";
+import { beginGraph, dissectTogether, type Team } from "./team.ts";
 
 type Offset = readonly [rows: number, columns: number];
 
@@ -126,7 +126,7 @@ function* plan(kernel: Kernel, pairs: Pairs, settings: Settings): Work {
     const dissection = new Dissection(kernel, { ...task, alone: sample.cost });
     if (task.pairs > 0) {
       const about = { shape, questions: count, movesAddress: pairs.moves };
-      yield* team ? answerTogether(kernel, dissection, team, about) : dissection.answer();
+      yield* team ? dissectTogether(kernel, dissection, team, about) : dissection.answer();
     }
     if (pairs.limits) yield* inSlices(firstQuestion, next, call.applyLimits);
     dissection.handBackAll();

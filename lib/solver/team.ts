@@ -19,17 +19,17 @@ interface Calls {
 /** Other threads, as the planner sees them. */
 export interface Team {
   /** The work that is worth a thread. */
-  milliseconds: number;
+  threadMilliseconds: number;
   /** The most memory for the work of all of them. */
-  bytes: number;
+  mostBytes: number;
   /** Starts threads until there are so many, this one included, or as many as there may be. Gives their number. */
   recruit(threads: number): Promise<number>;
-  /** At least so much shared memory. It is that of the last job if it can be, since new pages cost more than a copy. */
-  room(bytes: number): SharedArrayBuffer;
+  /** The memory of a job that has ended, for the next: new pages cost more than a copy. */
+  spareMemory?: SharedArrayBuffer;
   /** Has so many others call `takePart`. `hear` gets what that returns. */
   send(job: Job, helpers: number, hear: (part: Part) => void): void;
   /** Waits until one may have been heard. What a thread has failed with is thrown. */
-  news(): Promise<void>;
+  waitForNews(): Promise<void>;
 }
 
 /** How the graph is begun. */
@@ -120,25 +120,25 @@ class SharedClaims implements Claims {
   }
 }
 
-function threadsFor(dissection: Dissection, { rows, columns }: Shape, team: Team): number {
+function threadsWorthCalling(dissection: Dissection, { rows, columns }: Shape, team: Team): number {
   const { pairs, freeSquares, reversible, laneBytes } = dissection.task;
-  const nanoseconds = 1e6 * team.milliseconds;
+  const nanoseconds = 1e6 * team.threadMilliseconds;
   const sharing = SHARING_COST * pairs;
   const gain = dissection.costAbove(2 * nanoseconds + sharing) - sharing;
   if (gain <= 0) return 1;
   const lanes = Math.min(freeSquares * MOST_LANES * (reversible ? 1 : 2), laneBytes);
   const bytes = BYTES.thread + BYTES.square * rows * columns + BYTES.pair * pairs + lanes;
-  return Math.floor(Math.min(gain / nanoseconds, team.bytes / bytes, MOST_THREADS));
+  return Math.floor(Math.min(gain / nanoseconds, team.mostBytes / bytes, MOST_THREADS));
 }
 
 /** Does a dissection with as many threads as it is worth. */
-export function* answerTogether(
+export function* dissectTogether(
   kernel: Kernel,
   dissection: Dissection,
   team: Team,
   about: Pick<Job, "shape" | "questions" | "movesAddress">,
 ): Work {
-  const wanted = threadsFor(dissection, about.shape, team);
+  const wanted = threadsWorthCalling(dissection, about.shape, team);
   let threads = 1;
   if (wanted > 1) {
     yield team.recruit(wanted).then((recruited) => {
@@ -148,9 +148,11 @@ export function* answerTogether(
   if (threads === 1) return yield* dissection.answer();
 
   const { questions } = about;
-  const memory = team.room(
-    areasOf(kernel, questions).reduce((sum, area) => sum + area.length, 4 * questions * threads),
-  );
+  const bytes = areasOf(kernel, questions).reduce((sum, area) => sum + area.length, 4 * questions * threads);
+  const { spareMemory } = team;
+  const memory =
+    spareMemory && spareMemory.byteLength >= bytes ? spareMemory : new SharedArrayBuffer(bytes + (bytes >>> 3));
+  team.spareMemory = undefined;
   const counters = new Int32Array(new SharedArrayBuffer(4 * COUNTERS));
   const job: Job = { ...about, task: dissection.task, threads, counters, memory };
   for (const [area, copy] of copiesOf(kernel, job)) copyInto(copy, 0, area);
@@ -159,7 +161,7 @@ export function* answerTogether(
   const claims = new SharedClaims(job);
   yield* dissection.answer(claims);
   claims.claim(LAST_TICKET);
-  while (parts.length + 1 < Atomics.load(counters, JOINED)) yield team.news();
+  while (parts.length + 1 < Atomics.load(counters, JOINED)) yield team.waitForNews();
   Atomics.store(counters, IS_DONE, 1);
 
   const call = kernel.calls<Calls>();
@@ -170,6 +172,7 @@ export function* answerTogether(
     call.mergeMoves(questions);
     yield;
   }
+  team.spareMemory = memory;
 }
 
 /** A helper's side. It has no part if nobody waits for it. */

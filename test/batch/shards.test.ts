@@ -1,6 +1,6 @@
 // The parts that threads share. share.test.ts has them at work together.
-import { expect, it } from "vitest";
-import { openBatch } from "../../lib/batch/open.ts";
+import { expect, it, vi } from "vitest";
+import { openBatch, openTop } from "../../lib/batch/open.ts";
 import { Run } from "../../lib/batch/run.ts";
 import { ShardQueue } from "../../lib/batch/threads/queue.ts";
 import { readTape, Tape } from "../../lib/batch/threads/tape.ts";
@@ -42,7 +42,24 @@ it("a worker writes nothing once its queue is over", async () => {
     queue.end();
     return { length: text.copy(target, 0, offset), isLast: true };
   };
-  await new ShardWorker(new Run(batch, {}), { readAt, write: hear, tell: hear, async lookUp() {} }).work(queue, 1000);
+  await new ShardWorker(new Run(batch, {}), { readAt, write: hear, tell: hear }).work(queue, 1000, async () => {});
   await batch.close();
   expect([heard, queue.written]).toEqual([[], 0]);
+});
+
+it("a wrong count of scenarios ends the queue, even if the shard has overrun at its very end", async () => {
+  const first = "size,from_row,from_col,to_row,to_col\n8,0,0,1,2\n";
+  const rows = "8,0,0,7,7\n,,,,\n8,0,0,7,7\n";
+  const text = Buffer.from(first + rows.repeat(3));
+  const batch = await openTop({ format: "csv", start: 0, end: text.length, shardsFrom: first.length, text }, {});
+  const queue = ShardQueue.startingAt({ offset: first.length, line: 3, scenarios: 1 });
+  const readAt = (target, offset) => ({ length: text.copy(target, 0, offset), isLast: false });
+  let [time, turns] = [0, 0];
+  const clock = vi.spyOn(performance, "now").mockImplementation(() => 1000 * time++);
+  const lookUp = async () => expect(++turns).toBeLessThan(3);
+  await new ShardWorker(new Run(batch, {}), { readAt, write() {}, tell() {} })
+    .work(queue, rows.length, lookUp)
+    .finally(() => clock.mockRestore());
+  await batch.close();
+  expect([queue.written, queue.reached]).toEqual([1, { offset: first.length + rows.length, line: 6, scenarios: 3 }]);
 });

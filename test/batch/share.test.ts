@@ -42,7 +42,12 @@ async function shared(source, options = {}, { most = 2, shouldStop = undefined, 
     source,
     options,
     { write, shouldStop },
-    { call: async () => ({ most, start }), busyMilliseconds: () => performance.now(), milliseconds: 0, ...threads },
+    {
+      call: async () => ({ most, start }),
+      busyMilliseconds: () => performance.now(),
+      threadMilliseconds: 0,
+      ...threads,
+    },
   );
   return { answers: { text: Buffer.concat(written).toString(), summary }, ...seen };
 }
@@ -134,11 +139,12 @@ describe("questions about one board", () => {
     expect(run).toMatchObject({ shards: 0, jobs: 1, answers: await answer(questions) });
   });
 
-  it("have them in a matrix too", async () => {
+  it("have them in each matrix too, and none is broken off for shards", async () => {
     const squares = () => Array.from({ length: 60 }, () => [random(60), random(60)]);
-    const text = JSON.stringify({ board: 60, piece: "zebra", from: squares(), to: squares() });
+    const matrix = () => `${JSON.stringify({ board: 60, piece: "zebra", from: squares(), to: squares() })}\n`;
+    const text = matrix() + matrix() + matrix();
     const run = await shared([Buffer.from(text)], { matrix: true });
-    expect(run).toMatchObject({ jobs: 1, answers: await answer(text, { matrix: true }) });
+    expect(run).toMatchObject({ jobs: 3, shards: 0, answers: await answer(text, { matrix: true }) });
   });
 
   it("are not suspected among failures and tiny boards", async () => {
@@ -164,7 +170,7 @@ describe("questions about one board", () => {
 
 describe("a helper", () => {
   it("is not called for a small batch", async () => {
-    const run = await shared([Buffer.from(SMALL)], {}, { milliseconds: undefined, bytes: SMALL.length });
+    const run = await shared([Buffer.from(SMALL)], {}, { threadMilliseconds: undefined, bytes: SMALL.length });
     expect(run).toMatchObject({ helpers: 0, answers: await answer(SMALL) });
   });
 
@@ -220,7 +226,7 @@ it("threads take over from text that was passed on uncopied", async () => {
   const bytes = Buffer.from(mixedBatch("jsonl", 3000, 5));
   // The clock stands still until the batch is well under way.
   let pauses = 0;
-  const threads = { milliseconds: 0.001, busyMilliseconds: () => (++pauses > 12 ? performance.now() : 0) };
+  const threads = { threadMilliseconds: 0.001, busyMilliseconds: () => (++pauses > 12 ? performance.now() : 0) };
   const run = await shared(inChunks(bytes, 9000), {}, threads);
   expect([run.shards > 0, run.answers]).toEqual([true, await answer(bytes)]);
 });

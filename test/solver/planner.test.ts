@@ -242,11 +242,10 @@ describe("a team", () => {
       for (const step of helpers) for (let steps = random(6); steps > 0 && helpers.has(step); steps--) step();
     };
     const team = {
-      milliseconds: 0,
-      bytes,
+      threadMilliseconds: 0,
+      mostBytes: bytes,
       recruit: async (threads) => Math.min(threads, 3),
-      room: (length) => new SharedArrayBuffer(length),
-      news: async () => void Atomics.load(new Int32Array(1), 0),
+      waitForNews: async () => void Atomics.load(new Int32Array(1), 0),
       send(job, count, hear) {
         for (const own of helperKernels.slice(0, count)) {
           const work = takePart(own, job);

@@ -23,6 +23,7 @@ export const AWKWARD_BATCHES: [name: string, status: string, text: string, optio
     "done",
     `size,from_row,from_col,to_row,to_col,id\n${'8,0,0,1,2,"\n"\n'.repeat(6)}`,
   ],
+  ["csv with empty rows", "done", `${CSV}\n${",8,0,0,1,2\n,,,,,\n,8,0,0,7,7\n".repeat(3)}`],
   ["csv that is kept", "done", `${CSV},x\n1,8,0,0,1,2,"a\nb"\n2,8,0,0,2,2,c\n3,8,0,0,3,3,=d\n`, { keep: true }],
   [
     "csv that strict refuses",

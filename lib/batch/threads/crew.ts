@@ -3,7 +3,7 @@ import type { Run } from "../run.ts";
 import type { Cut } from "../types.ts";
 import { type News, type Order, type QueueOrder, turnOfEventLoop } from "./helper.ts";
 import { ShardQueue } from "./queue.ts";
-import type { Text } from "./text.ts";
+import type { SharedText } from "./text.ts";
 import { type Outcome, SHARD_MILLISECONDS, ShardWorker } from "./worker.ts";
 
 /** How much of a stream is read ahead of the answers, in shards for each thread. */
@@ -31,7 +31,7 @@ export interface Supply {
 
 interface Shift {
   run: Run;
-  text: Text;
+  text: SharedText;
   write(answers: Uint8Array): void;
   briefing: QueueOrder["briefing"];
   /** Hears of the shards that have been written, in order. */
@@ -42,14 +42,16 @@ interface Shift {
 
 /** The first thread's side of the work: it keeps the helpers, gathers their outcomes, and takes shards like them. */
 export class Crew implements Team {
-  bytes = Infinity;
+  mostBytes = Infinity;
+  /** How many the planner has sent. */
+  jobs = 0;
   private readonly helpers: Helper[] = [];
   private readonly briefed = new Set<Helper>();
   private readonly outcomes = new Map<number, Outcome>();
   private readonly listener: Listener = {
     tell: (news) => {
       if (!("part" in news)) this.outcomes.set(news.place, news);
-      else if (news.serial === this.job.serial) this.job.hear(news.part);
+      else if (news.serial === this.jobs) this.hearPart?.(news.part);
       this.wake();
     },
     fail: (error) => {
@@ -58,18 +60,16 @@ export class Crew implements Team {
       this.wake();
     },
   };
-  private job = { serial: 0, hear(_: Part): void {} };
-  private memory = new SharedArrayBuffer(0);
-  private wake = (): void => {};
+  private hearPart: ((part: Part) => void) | undefined;
+  private stopWaiting: (() => void) | undefined;
   private supply: Supply | undefined;
   private worker: ShardWorker | undefined;
   private queue: ShardQueue | undefined;
-  private lookUp = turnOfEventLoop;
   private failure: { error: unknown } | undefined;
 
   constructor(
     private readonly call: () => Promise<Supply>,
-    readonly milliseconds: number,
+    readonly threadMilliseconds: number,
   ) {}
 
   get size(): number {
@@ -85,20 +85,16 @@ export class Crew implements Team {
     return Math.min(helpers.length + 1, threads);
   }
 
-  room(bytes: number): SharedArrayBuffer {
-    if (this.memory.byteLength < bytes) this.memory = new SharedArrayBuffer(bytes + (bytes >>> 3));
-    return this.memory;
-  }
-
   send(job: Job, helpers: number, hear: (part: Part) => void): void {
-    this.job = { serial: this.job.serial + 1, hear };
-    for (const helper of this.helpers.slice(0, helpers)) helper.order({ job, serial: this.job.serial });
+    this.jobs++;
+    this.hearPart = hear;
+    for (const helper of this.helpers.slice(0, helpers)) helper.order({ job, serial: this.jobs });
   }
 
-  async news(): Promise<void> {
+  async waitForNews(): Promise<void> {
     if (!this.failure) {
       await new Promise<void>((resolve) => {
-        this.wake = resolve;
+        this.stopWaiting = resolve;
       });
     }
     if (this.failure) throw this.failure.error;
@@ -117,39 +113,50 @@ export class Crew implements Team {
 
   /** Answers from a cut on, with all threads, until their queue is over. */
   async work(from: Cut, bytesAMillisecond: number, { run, text, write, briefing, hear, goesOn }: Shift): Promise<void> {
-    const { helpers, outcomes } = this;
+    const { helpers, outcomes, briefed } = this;
     const queue = ShardQueue.startingAt(from);
-    const ports = { readAt: text.readAt, write, tell: this.listener.tell, lookUp: () => this.lookUp() };
-    this.worker ??= new ShardWorker(run, ports);
+    this.queue = queue;
+    this.worker ??= new ShardWorker(run, { readAt: text.readAt, write, tell: this.listener.tell });
     const { worker } = this;
     const shardBytes = bytesAMillisecond * SHARD_MILLISECONDS;
     let [ordered, heard, askAt] = [0, 0, 0];
-    let news: Outcome | undefined;
+    let latest: Outcome | undefined;
+
     const hearInOrder = async (): Promise<void> => {
       await this.listen();
-      for (; outcomes.has(heard); outcomes.delete(heard++)) {
-        news = outcomes.get(heard) as Outcome;
-        hear(news);
+      while (outcomes.has(heard)) {
+        latest = outcomes.get(heard) as Outcome;
+        outcomes.delete(heard++);
+        hear(latest);
       }
     };
-    this.queue = queue;
-    this.wake = () => queue.wake();
-    this.lookUp = async () => {
-      for (; ordered < helpers.length; this.briefed.add(helpers[ordered++])) {
-        const helper = helpers[ordered];
-        helper.order({ queue: queue.memory, shardBytes, briefing: this.briefed.has(helper) ? undefined : briefing });
+    const lookUp = async (): Promise<void> => {
+      for (const helper of helpers.slice(ordered)) {
+        helper.order({ queue: queue.memory, shardBytes, briefing: briefed.has(helper) ? undefined : briefing });
+        briefed.add(helper);
       }
+      ordered = helpers.length;
       await hearInOrder();
-      if (news && (news.sharesBoard || performance.now() >= askAt) && !queue.isOver && queue.lockOutput()) {
-        askAt = performance.now() + this.milliseconds * ASKING_SHARE;
-        if (!(await goesOn(news))) queue.end();
-        news = undefined;
+      if (latest && (latest.sharesBoard || performance.now() >= askAt) && !queue.isOver && queue.lockOutput()) {
+        askAt = performance.now() + this.threadMilliseconds * ASKING_SHARE;
+        if (!(await goesOn(latest))) queue.end();
+        latest = undefined;
         queue.unlockOutput();
       }
       const ahead = SHARDS_AHEAD * (helpers.length + 1) * worker.shardBytes;
       if (!queue.isOver && (await text.readAhead(queue.reached.offset, ahead))) queue.wake();
     };
-    await worker.work(queue, shardBytes);
-    for (await hearInOrder(); heard < queue.written; await hearInOrder()) await this.news();
+
+    await worker.work(queue, shardBytes, lookUp);
+    while (heard < queue.written) {
+      if (!outcomes.has(heard)) await this.waitForNews();
+      await hearInOrder();
+    }
+    if (this.failure) throw this.failure.error;
+  }
+
+  private wake(): void {
+    this.queue?.wake();
+    this.stopWaiting?.();
   }
 }

@@ -37,10 +37,9 @@ export function helperHere(
       worker = new ShardWorker(run, {
         ...ports,
         readAt: tape ? readTape(tape) : ports.readAt,
-        lookUp: turnOfEventLoop,
       });
     }
-    await worker.work(new ShardQueue(queue), shardBytes);
+    await worker.work(new ShardQueue(queue), shardBytes, turnOfEventLoop);
   };
   const help = (job: Job, serial: number): void => {
     const part = withKernel((kernel) => {

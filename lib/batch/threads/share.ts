@@ -9,7 +9,7 @@ import type { ByteSource, Cut, Interruption, RunSettings, Summary, TopText } fro
 import { Crew, type Supply } from "./crew.ts";
 import { MILLISECONDS_A_BYTE, Pace, PROBE_SHARE, THREAD_MILLISECONDS, threadsFor } from "./pace.ts";
 import { Tape } from "./tape.ts";
-import { copyOf, fileText, type Text } from "./text.ts";
+import { copyOf, fileText, type SharedText } from "./text.ts";
 import type { Ports, ReadAt } from "./worker.ts";
 
 /** So many questions about one board stream, and unless the threads were asked for, their work stays within the bytes. */
@@ -27,7 +27,7 @@ export interface Threads {
   /** The processor time that has been used. */
   busyMilliseconds(): number;
   /** Default: `THREAD_MILLISECONDS`. */
-  milliseconds?: number;
+  threadMilliseconds?: number;
 }
 
 type Settings = Pick<Ports, "write"> & Pick<RunSettings, "shouldStop">;
@@ -41,9 +41,9 @@ export async function shareBatch(
 ): Promise<Summary | Interruption> {
   let tape: Tape | undefined;
   let batch: OpenBatch | undefined;
-  const crew = new Crew(threads.call, threads.milliseconds ?? THREAD_MILLISECONDS);
+  const crew = new Crew(threads.call, threads.threadMilliseconds ?? THREAD_MILLISECONDS);
   try {
-    await crew.recruit(threadsFor((threads.bytes ?? 0) * MILLISECONDS_A_BYTE.least, crew.milliseconds));
+    await crew.recruit(threadsFor((threads.bytes ?? 0) * MILLISECONDS_A_BYTE.least, crew.threadMilliseconds));
     batch = await openBatch(source, options, {
       through({ chunks, skipped, transformed }) {
         if (!threads.readAt || transformed) tape = new Tape(chunks, skipped);
@@ -71,13 +71,13 @@ class SharedRun {
 
   constructor(
     private readonly run: Run,
-    private readonly text: Text,
+    private readonly text: SharedText,
     private readonly crew: Crew,
     private readonly settings: Settings,
     private readonly threads: Threads,
   ) {
     this.tape = text instanceof Tape ? text : undefined;
-    this.pace = new Pace(crew.milliseconds, { bytes: threads.bytes, tape: this.tape });
+    this.pace = new Pace(crew.threadMilliseconds, { bytes: threads.bytes, tape: this.tape });
     if (this.tape && run.batch.unsplittable) this.tape.isRecording = false;
   }
 
@@ -88,7 +88,8 @@ class SharedRun {
       const startedAt = performance.now();
       await this.answerTogether(this.next);
       const lasted = performance.now() - startedAt;
-      patience = lasted > 4 * this.crew.milliseconds ? 0 : 2 * patience + this.crew.milliseconds * PROBE_SHARE;
+      patience =
+        lasted > 4 * this.crew.threadMilliseconds ? 0 : 2 * patience + this.crew.threadMilliseconds * PROBE_SHARE;
       if (this.next) await this.answerAlone(this.next, patience);
     }
     const { notices: _, ...result } = this.result as Summary | Interruption;
@@ -103,6 +104,7 @@ class SharedRun {
   private async answerAlone(from: Cut | undefined, patience: number): Promise<void> {
     const { run, text, tape } = this;
     const until = performance.now() + patience;
+    let before = { scenarios: 0, jobs: this.crew.jobs };
     if (from) run.batch.jump(from, text.from(from.offset), "end");
     const result = await run.answer({
       shard: from && { from },
@@ -113,9 +115,13 @@ class SharedRun {
         if (!(await this.report(at, (from?.scenarios ?? 0) + scenarios))) return true;
         this.watchBoard();
         if (this.crew.size > 0) await this.crew.listen();
-        const isWanted = at !== undefined && !this.pace.isOneTask && (await this.staff());
+        // Work in the middle of a scenario is not broken off, and shards wait while the planner keeps the helpers busy.
+        const isBetween = scenarios > before.scenarios;
+        const hasUsedTeam = this.crew.jobs > before.jobs;
+        if (isBetween) before = { scenarios, jobs: this.crew.jobs };
+        const isWanted = at !== undefined && !hasUsedTeam && !this.pace.isOneTask && (await this.staff());
         if (tape && this.top) tape.isRecording = isWanted;
-        return isWanted && at.offset >= text.start && performance.now() >= until;
+        return isWanted && isBetween && at.offset >= text.start && performance.now() >= until;
       },
     });
     this.add(result);
@@ -163,7 +169,7 @@ class SharedRun {
 
   private watchBoard(): void {
     const { block } = this.run.batch;
-    if (block.count > STREAMING.questions && !this.threads.areAskedFor) this.crew.bytes = STREAMING.bytes;
+    if (block.count > STREAMING.questions && !this.threads.areAskedFor) this.crew.mostBytes = STREAMING.bytes;
     if (block.count > 0) this.pace.watchBoard(gainsFromMore(block, this.run.options));
   }
 

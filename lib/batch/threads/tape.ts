@@ -1,9 +1,10 @@
 // A text that can be read only once, from a pipe or a decoder. Its last stretch is kept in a ring that threads share.
+
 import { copyInto, inChunks } from "../../io/bytes.ts";
-import type { Text } from "./text.ts";
+import { CHUNK_BYTES } from "../../io/peek.ts";
+import type { SharedText } from "./text.ts";
 import { LONGEST_SHARD_BYTES, type ReadAt } from "./worker.ts";
 
-const CHUNK_BYTES = 512 * 1024;
 const RING_BYTES = 2 * LONGEST_SHARD_BYTES;
 /** Before the ring stand the offset where the text in it ends, and the state of the source. */
 const [END, STATE, HEAD_BYTES] = [0, 1, 64];
@@ -30,7 +31,7 @@ export function readTape(memory: SharedArrayBuffer): ReadAt {
   };
 }
 
-export class Tape implements Text {
+export class Tape implements SharedText {
   readonly memory = new SharedArrayBuffer(HEAD_BYTES + RING_BYTES);
   readonly readAt = readTape(this.memory);
   start: number;

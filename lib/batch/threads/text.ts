@@ -1,10 +1,9 @@
+import { CHUNK_BYTES } from "../../io/peek.ts";
 import type { ByteSource, Range } from "../types.ts";
 import type { ReadAt } from "./worker.ts";
 
-const CHUNK_BYTES = 512 * 1024;
-
 /** A batch's text, for threads that read it in several places at once. */
-export interface Text {
+export interface SharedText {
   /** The first offset that can still be read. */
   readonly start: number;
   readAt: ReadAt;
@@ -15,7 +14,7 @@ export interface Text {
 }
 
 /** A file whose bytes are the text. Each thread reads it for itself. */
-export function fileText(readAt: ReadAt): Text {
+export function fileText(readAt: ReadAt): SharedText {
   return {
     start: 0,
     readAt,
@@ -31,7 +30,7 @@ export function fileText(readAt: ReadAt): Text {
   };
 }
 
-export function copyOf(text: Text, { start, end }: Range): Uint8Array {
+export function copyOf(text: SharedText, { start, end }: Range): Uint8Array {
   const copy = new Uint8Array(end - start);
   return copy.subarray(0, text.readAt(copy, start).length);
 }

@@ -36,8 +36,6 @@ export interface Ports {
   readAt: ReadAt;
   write(answers: Uint8Array): void;
   tell(outcome: Outcome): void;
-  /** Awaited between shards. */
-  lookUp(): Promise<void>;
 }
 
 /** A shard that has been answered, or without a `result`, a place after which no cut was found. */
@@ -65,21 +63,21 @@ export class ShardWorker {
   }
 
   /** Works until the queue is over: with the batch, at a wrong guess, or where there is no cut. */
-  async work(queue: ShardQueue, shardBytes: number): Promise<void> {
+  async work(queue: ShardQueue, shardBytes: number, betweenShards: () => Promise<void>): Promise<void> {
     this.aim(shardBytes);
     this.waiting = [];
     queue.join();
     for (;;) {
       const seen = queue.changes;
       this.writeInTurn(queue);
-      await this.ports.lookUp();
+      await betweenShards();
       if (queue.isOver) return;
-      const wanted = this.shardBytes;
+      const { shardBytes: tried } = this;
       const taken = queue.take((stretch) => (this.isFullBefore(stretch.from) ? undefined : this.cut(stretch)));
       if (taken?.text) this.hold(queue, await this.answer(queue, taken.shard, taken.text));
       else if (taken) this.hold(queue, { shard: taken.shard, answers: [] });
-      // If it now wants more of a stream, it may be the one to read that when it looks up.
-      else if (this.shardBytes === wanted) await queue.changed(seen);
+      // If `cut` has raised its aim, this thread may be the one to read so much of a stream, between shards.
+      else if (this.shardBytes === tried) await queue.changed(seen);
     }
   }
 
@@ -122,8 +120,9 @@ export class ShardWorker {
       shouldStop: (at) => {
         this.writeInTurn(queue);
         const isOverrun = done.answers.length > 0 || performance.now() - startedAt > OVERRUN.times * milliseconds;
-        if (!isOverrun || queue.isOver) return queue.isOver;
-        if (queue.add({ from: at as Cut, to: shard.to })) done.shard = { from: shard.from, to: at };
+        // With no rest, the reader must still come to the shard's end, where the guess is checked.
+        if (!isOverrun || !at || at.offset >= (shard.to?.offset ?? Infinity) || queue.isOver) return queue.isOver;
+        if (queue.add({ from: at, to: shard.to })) done.shard = { from: shard.from, to: at };
         return true;
       },
     });
@@ -154,9 +153,10 @@ export class ShardWorker {
 
   private writeInTurn(queue: ShardQueue): void {
     const { waiting, ports } = this;
-    while (waiting[0]?.shard.from.offset === queue.reached.offset && queue.lockOutput()) {
+    while (waiting[0]?.shard.from.offset <= queue.reached.offset && queue.lockOutput()) {
       const { shard, result, sharesBoard = false, answers, room } = waiting.shift() as Waiting;
       const at = result?.status === "stopped" ? result.at : undefined;
+      if (!isSameCut(shard.from, queue.reached)) queue.end();
       if (result && !queue.isOver) {
         for (const bytes of answers) ports.write(bytes);
         ports.tell({ place: queue.written, result, sharesBoard });
