@@ -3,8 +3,10 @@
 // build keeps V8's bytecode for each bundle. Any other Node finds none under its name, and compiles as usual.
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { Script } from "node:vm";
+import { startEarly } from "./early-thread.ts";
 
 const args = process.argv.slice(2);
+const thread = startEarly(args);
 const bundle = `${import.meta.dirname}/cli/${args[0] === "solve" ? "solve" : "all"}`;
 const bytecodePath = `${bundle}.${process.version}-${process.platform}-${process.arch}.bytecode`;
 
@@ -12,8 +14,9 @@ const script = new Script(readFileSync(`${bundle}.js`, "utf8"), {
   filename: `${bundle}.js`,
   cachedData: existsSync(bytecodePath) ? readFileSync(bytecodePath) : undefined,
 });
-const { main }: typeof import("./main.ts") = script.runInThisContext()(require, import.meta.dirname, {});
+const { main, early }: typeof import("./main.ts") = script.runInThisContext()(require, import.meta.dirname, {});
 
+early.thread = thread;
 main(args).then((status) => {
   process.exitCode = status;
 });

@@ -1,5 +1,5 @@
 import type { ParseArgsConfig } from "node:util";
-import type { MessagePort } from "node:worker_threads";
+import type { MessagePort, Worker } from "node:worker_threads";
 import { OPTION_NAMES, OPTIONS, type Option, type OptionName } from "../model/options.ts";
 import { quote } from "../model/wording.ts";
 
@@ -9,6 +9,9 @@ export const KATTIS_EXIT = { accepted: 42, rejected: 43 } as const;
 
 /** Follows the command's name in the arguments of a worker thread. */
 export const THREAD_FLAG = "--as-thread";
+
+/** A helper of `solve` that the launcher has started, until it is taken. */
+export const early: { thread?: Worker } = {};
 
 export type Flags = Record<string, string | boolean | undefined>;
 

@@ -1,11 +1,12 @@
 // A helper of `solve` on a worker thread, with both of its ends.
-import { type MessagePort, workerData } from "node:worker_threads";
+import type { MessagePort } from "node:worker_threads";
 import type { Helper, Listener } from "../batch/threads/crew.ts";
 import { helperHere, type News } from "../batch/threads/helper.ts";
 import type { ReadAt } from "../batch/threads/worker.ts";
+import { early } from "./command.ts";
 import { ClosedPipe, type Descriptor, FileError, readerOf, writeTo } from "./files.ts";
 import { makeWay, type ProgressLine } from "./progress.ts";
-import { startThread } from "./threads.ts";
+import { startHelperThread } from "./threads.ts";
 
 /** What a helper has in common with the first thread. */
 export interface Files {
@@ -17,7 +18,10 @@ export interface Files {
 type Message = { news: News } | { closed: string } | { failed: string };
 
 export function run(port: MessagePort): void {
-  const { input, output, isInTheWay } = workerData as Files;
+  port.once("message", (files: Files) => takeOrders(port, files));
+}
+
+function takeOrders(port: MessagePort, { input, output, isInTheWay }: Files): void {
   const post = (message: Message): void => port.postMessage(message);
   const obey = helperHere({
     readAt: (input && readerOf(input)) as ReadAt,
@@ -41,8 +45,11 @@ export function run(port: MessagePort): void {
 }
 
 export function startHelper(files: Files, listener: Listener, onClosed: (error: ClosedPipe) => void): Helper {
-  // Joining its output to the process's would take time, and would make a pipe on standard output non-blocking.
-  const worker = startThread("solve", { stdout: true, stderr: true, workerData: files });
+  // One that has ended already is passed over.
+  const worker = early.thread && early.thread.threadId > 0 ? early.thread : startHelperThread();
+  early.thread = undefined;
+  worker.ref();
+  worker.postMessage(files);
   const bury = (cause: string): void =>
     listener.fail(new Error(`a thread has died: ${cause}. With --jobs 1 none is started, and less memory is needed`));
   worker.on("message", (message: Message) => {

@@ -6,6 +6,8 @@ import { type Command, EXIT, type Flags, THREAD_FLAG, UsageError } from "./comma
 import { ClosedPipe, say, tell } from "./files.ts";
 import { describeFailure } from "./reporting.ts";
 
+export { early } from "./command.ts";
+
 /** Each is loaded when it is called, so that `solve` starts no server code and no AWS SDK. */
 const COMMANDS: Record<string, () => Promise<{ command: Command }>> = {
   solve: () => import("./solve.ts"),

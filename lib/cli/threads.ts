@@ -6,3 +6,8 @@ import { THREAD_FLAG } from "./command.ts";
 export function startThread(command: string, options?: WorkerOptions): Worker {
   return new Worker(join(import.meta.dirname, "cli.cjs"), { argv: [command, THREAD_FLAG], ...options });
 }
+
+/** Joining its output to the process's would take time, and would make a pipe on standard output non-blocking. */
+export function startHelperThread(): Worker {
+  return startThread("solve", { stdout: true, stderr: true });
+}

@@ -1,6 +1,6 @@
 // Real threads, in the built command line. test/batch/share.test.ts has the seams.
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
+import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, describe, expect, it, vi } from "vitest";
 import { describeProgress, ProgressLine } from "../../lib/cli/progress.ts";
@@ -48,6 +48,28 @@ describe("solve --jobs", () => {
     );
     expect([one.threads, two.threads, one.run.status]).toEqual([0, 1, 1]);
     expect(two.run).toEqual(one.run);
+  });
+
+  it("starts a thread at once for a large file, but not with --jobs 1, and does not wait for one that is not needed", async () => {
+    // All but its start is a hole, so it takes no room, and is refused.
+    const large = join(folder, "large.in");
+    writeFileSync(large, SMALL);
+    truncateSync(large, 160e6);
+    const inMain = `const threads = require("node:worker_threads"), { Worker } = threads;
+      threads.Worker = function (...args) { console.error("started"); return new Worker(...args); };`;
+    const runs = await Promise.all(
+      [
+        [large, "--jobs", "2"],
+        [large, "--jobs=1"],
+        [large, "--help"],
+      ].map((args) => solve(args, { inMain })),
+    );
+    const outcomes = runs.map(({ run }) => [run.status, run.stderr.split("started").length - 1]);
+    expect(outcomes).toEqual([
+      [1, 1],
+      [1, 0],
+      [0, Number(availableParallelism() > 1)],
+    ]);
   });
 
   it("starts no thread for a small batch", async () => {

@@ -3,8 +3,11 @@ import type { Cut } from "../types.ts";
 
 /** The work that each thread must have before it, to pay for its start. */
 export const THREAD_MILLISECONDS = 100;
-/** The fastest that any batch is answered, by which a large file has its helpers at once; and what shards add to that. */
-export const MILLISECONDS_A_BYTE = { least: 1.3e-6, sharing: 0.2e-6 };
+/** The fastest that any batch is answered, and what shards add to that. */
+export const FASTEST_BYTES_A_MILLISECOND = 750_000;
+const SHARING_MILLISECONDS_A_BYTE = 0.2e-6;
+/** Such a file is worth two threads at any pace, so it has them before a byte is read. */
+export const LARGE_FILE_BYTES = 2 * THREAD_MILLISECONDS * FASTEST_BYTES_A_MILLISECOND;
 /** A pace is believed once it has lasted this share of a thread's work. */
 export const PROBE_SHARE = 1 / 16;
 /** For this share of that at the start, the code is not yet optimised and may be so many times slower. */
@@ -61,9 +64,10 @@ export class Pace {
     return this.boardMilliseconds !== undefined;
   }
 
-  /** Not a number while it is unknown. */
+  /** Not a number while it is unknown. A large file is taken to be easy until the code is warm. */
   get bytesAMillisecond(): number {
     const { first, last } = this;
+    if (!this.isWarm && (this.rest.bytes ?? 0) >= LARGE_FILE_BYTES) return FASTEST_BYTES_A_MILLISECOND;
     return first && last ? (last.offset - first.offset) / (last.time - first.time) : NaN;
   }
 
@@ -121,7 +125,7 @@ export class Pace {
     const elapsed = Math.min(last.time - first.time, last.busy - first.busy);
     if (elapsed < this.threadMilliseconds * PROBE_SHARE) return 0;
     const read = last.offset - first.offset;
-    const gained = elapsed / (this.isWarm ? 1 : WARM_UP.slowness) - MILLISECONDS_A_BYTE.sharing * read;
+    const gained = elapsed / (this.isWarm ? 1 : WARM_UP.slowness) - SHARING_MILLISECONDS_A_BYTE * read;
     const atPace = (left: number, done: number): number => (done > 0 ? (Math.max(gained, 0) * left) / done : 0);
     const ofTextInHand = atPace(tape ? tape.end - last.offset : 0, read);
     // What has gone on for a while from a pipe is likely to go on for as long again.

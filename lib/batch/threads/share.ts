@@ -7,7 +7,7 @@ import { Run } from "../run.ts";
 import { joinResults, refusal } from "../tally.ts";
 import type { ByteSource, Cut, Interruption, RunSettings, Summary, TopText } from "../types.ts";
 import { Crew, type Supply } from "./crew.ts";
-import { MILLISECONDS_A_BYTE, Pace, PROBE_SHARE, THREAD_MILLISECONDS, threadsFor } from "./pace.ts";
+import { FASTEST_BYTES_A_MILLISECOND, Pace, PROBE_SHARE, THREAD_MILLISECONDS, threadsFor } from "./pace.ts";
 import { Tape } from "./tape.ts";
 import { copyOf, fileText, type SharedText } from "./text.ts";
 import type { Ports, ReadAt } from "./worker.ts";
@@ -43,7 +43,7 @@ export async function shareBatch(
   let batch: OpenBatch | undefined;
   const crew = new Crew(threads.call, threads.threadMilliseconds ?? THREAD_MILLISECONDS);
   try {
-    await crew.recruit(threadsFor((threads.bytes ?? 0) * MILLISECONDS_A_BYTE.least, crew.threadMilliseconds));
+    await crew.recruit(threadsFor((threads.bytes ?? 0) / FASTEST_BYTES_A_MILLISECOND, crew.threadMilliseconds));
     batch = await openBatch(source, options, {
       through({ chunks, skipped, transformed }) {
         if (!threads.readAt || transformed) tape = new Tape(chunks, skipped);
