@@ -122,7 +122,9 @@ describe("threads answer as one process does", () => {
 
   it("and have written just what they report, when they are stopped", async () => {
     const bytes = Buffer.from('{"board":8,"from":[0,0],"to":[7,7]}\n'.repeat(200_000));
-    const threads = { most: 4, ...asFile(bytes), shouldStop: ({ scenarios }) => scenarios > 20_000 };
+    // Short reads make a hundred shards on any machine. With a few, all could be done before the stop is asked for.
+    const readAt = (target, offset) => asFile(bytes).readAt(target.subarray(0, 70_000), offset);
+    const threads = { most: 4, readAt, shouldStop: ({ scenarios }) => scenarios > 20_000 };
     const { answers, shards } = await shared(inChunks(bytes, 70_000), { output: "text" }, threads);
     expect([answers.summary.status, shards > 0]).toEqual(["stopped", true]);
     expect(answers.text).toBe("6\n".repeat(answers.summary.scenarios));
