@@ -12,7 +12,6 @@ import {
 } from "node:fs";
 import { dirname } from "node:path";
 import type { ReadAt } from "../batch/threads/worker.ts";
-import type { ByteSource } from "../batch/types.ts";
 import { UsageError } from "./command.ts";
 import { StagedFile } from "./staged-file.ts";
 
@@ -30,7 +29,7 @@ export interface Descriptor {
 }
 
 export interface Input {
-  source: ByteSource;
+  source: Iterable<Uint8Array>;
   /** Of a file, or of standard input if that is one. */
   bytes: number | undefined;
   /** Set if it can be read anywhere. Standard input may have been left in the middle of its file, so it never is. */
@@ -72,12 +71,12 @@ function attempt<Result>(action: "read" | "write", path: string, call: () => Res
 }
 
 /** The bytes of a file, or of standard input for `-`. */
-export function readInput(path: string, chunkBytes = CHUNK_BYTES): ByteSource {
+export function readInput(path: string, chunkBytes = CHUNK_BYTES): Iterable<Uint8Array> {
   requireInput(path);
   return (function* () {
     const { source, close } = openInput(path, chunkBytes);
     try {
-      yield* source as Iterable<Uint8Array>;
+      yield* source;
     } finally {
       close();
     }

@@ -3,9 +3,10 @@ import type { MessagePort } from "node:worker_threads";
 import type { Helper, Listener } from "../batch/threads/crew.ts";
 import { helperHere, type News } from "../batch/threads/helper.ts";
 import type { ReadAt } from "../batch/threads/worker.ts";
+import { answerSink } from "./answer-sink.ts";
 import { early } from "./command.ts";
 import { ClosedPipe, type Descriptor, FileError, readerOf, writeTo } from "./files.ts";
-import { makeWay, type ProgressLine } from "./progress.ts";
+import type { ProgressLine } from "./progress.ts";
 import { startHelperThread } from "./threads.ts";
 
 /** What a helper has in common with the first thread. */
@@ -25,15 +26,11 @@ function takeOrders(port: MessagePort, { input, output, isInTheWay }: Files): vo
   const post = (message: Message): void => port.postMessage(message);
   const obey = helperHere({
     readAt: (input && readerOf(input)) as ReadAt,
-    write(answers) {
-      try {
-        makeWay(isInTheWay);
-        writeTo(output, answers);
-      } catch (error) {
-        if (!(error instanceof ClosedPipe)) throw error;
-        post({ closed: error.message });
-      }
-    },
+    write: answerSink(
+      (answers) => writeTo(output, answers),
+      isInTheWay,
+      ({ message }) => post({ closed: message }),
+    ),
     tell: (news) => post({ news }),
   });
   // Any other rejection ends the thread, and the other end hears why.

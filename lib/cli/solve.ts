@@ -5,10 +5,11 @@ import { shareBatch, type Threads } from "../batch/threads/share.ts";
 import type { Progress } from "../batch/types.ts";
 import { parseOptions } from "../model/options.ts";
 import { counted, quote } from "../model/wording.ts";
+import { answerSink } from "./answer-sink.ts";
 import { BOARD_FILE_FLAG, BOARD_FILE_HELP, type WithBoard, withBoardFile } from "./board-file.ts";
 import { type Command, EXIT, type Flags, optionFlags, optionHelp, parseJobs, UsageError } from "./command.ts";
 import {
-  ClosedPipe,
+  type ClosedPipe,
   type Input,
   openInput,
   openOutput,
@@ -17,7 +18,7 @@ import {
   requireInput,
   tell,
 } from "./files.ts";
-import { makeWay, ProgressLine } from "./progress.ts";
+import { ProgressLine } from "./progress.ts";
 import { describeFailure, printable, problemLines } from "./reporting.ts";
 
 export const command: Command = {
@@ -142,15 +143,10 @@ async function solveOne(
   const output = openOutput(out);
   const line = new ProgressLine(bytes, out === undefined || out === "-");
   let closed: ClosedPipe | undefined;
-  const write = (answers: Uint8Array): void => {
-    try {
-      makeWay(line.isInTheWay);
-      output.write(answers);
-    } catch (error) {
-      if (!(error instanceof ClosedPipe)) throw error;
-      closed = error;
-    }
+  const onClosed = (error: ClosedPipe): void => {
+    closed = error;
   };
+  const write = answerSink(output.write, line.isInTheWay, onClosed);
   const shouldStop = (progress: Progress): boolean | Promise<boolean> =>
     line.isDue ? line.draw(progress).then(() => closed !== undefined) : closed !== undefined;
   const threads: Threads = {
@@ -164,9 +160,6 @@ async function solveOne(
     async call() {
       const [{ availableParallelism }, { startHelper }] = [await import("node:os"), await import("./helper-thread.ts")];
       const files = { input: descriptor, output: output.share(), isInTheWay: line.isInTheWay };
-      const onClosed = (error: ClosedPipe): void => {
-        closed = error;
-      };
       return { most: jobs ?? availableParallelism(), start: (listener) => startHelper(files, listener, onClosed) };
     },
   };

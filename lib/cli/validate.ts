@@ -30,7 +30,7 @@ Example:
     const judge = flags.judge === undefined ? undefined : parseChoice("judge", flags.judge, ["kattis"]);
     if (files.length > 1) throw new UsageError("validate takes one file");
     try {
-      const found = validate(readInput(files[0] ?? "-") as Iterable<Uint8Array>, { format, sides });
+      const found = validate(readInput(files[0] ?? "-"), { format, sides });
       say(`valid: ${counted(found.scenarios, `${found.format} scenario`)}`);
       return judge ? KATTIS_EXIT.accepted : EXIT.ok;
     } catch (error) {

@@ -8,6 +8,7 @@ import { type Piece, parsePiece } from "../model/pieces.ts";
 import type { Board, Square } from "../model/question.ts";
 import { isName, nameOf, parseBoard, parseSquare, type Scenario, type SquareName } from "../model/scenario.ts";
 import { quote } from "../model/wording.ts";
+import { withoutPauses } from "../solver/dissection.ts";
 import { movesFrom, solvePairs } from "../solver/solver.ts";
 import { type Answer, askMap, askRoute, type DistanceMap, type MapOptions } from "./ask.ts";
 
@@ -111,7 +112,7 @@ export class PreparedBoard {
         for (let pair = first; pair < end; pair++) words[column + pair - first] = pairs[4 * pair + index];
       }
     });
-    for (let step = work.next(); ; step = work.next()) if (step.done) return step.value;
+    return withoutPauses(work);
   }
 
   /** The squares that the piece can reach from this one in one move. */

@@ -70,6 +70,11 @@ export const SLICE = 16_384;
 const RADIUS = 90;
 const FINGERPRINT_PRIME = 0x01000193;
 
+/** Does work that has no team, without its pauses. */
+export function withoutPauses<Result>(work: Work<Result>): Result {
+  for (let step = work.next(); ; step = work.next()) if (step.done) return step.value;
+}
+
 /** Calls `step` on a long stretch a slice at a time. */
 export function* inSlices(first: number, end: number, step: (first: number, end: number) => void): Work {
   for (let at = first; at < end; at += SLICE) {
@@ -105,12 +110,11 @@ export class Dissection {
 
   /** About what `answer` will cost, or 0 if that is no more than `least`, or is mostly left to single searches. */
   costAbove(least: number): number {
-    const { costs, call } = this;
+    const { costs, board } = this;
     const { freeSquares, pairs, alone } = this.task;
     const cost = costs.dissection(freeSquares, pairs, Math.sqrt(freeSquares), alone);
     if (cost <= least || pairs * alone <= least) return 0;
-    const fans = call.countFans(0, pairs, Math.min(pairs, Math.ceil(cost / costs.fan(freeSquares, 1)) + 1));
-    const lower = Math.min(cost, costs.fans(freeSquares, pairs, fans));
+    const lower = Math.min(cost, this.costOfFans(board, cost));
     return lower > least && lower < pairs * alone ? lower : 0;
   }
 
@@ -186,15 +190,15 @@ export class Dissection {
     return hubs === 0 || this.searchesCostLess(region, costWith(hubs)) ? 0 : hubs;
   }
 
-  private searchesCostLess({ firstPair, endPair, firstMember, endMember }: Region, cost: number): boolean {
+  private searchesCostLess(region: Region, cost: number): boolean {
+    return (region.endPair - region.firstPair) * this.task.alone <= cost || this.costOfFans(region, cost) <= cost;
+  }
+
+  /** Of shared searches for a region's pairs. They are counted only until they cost more than `enough`. */
+  private costOfFans({ firstPair, endPair, firstMember, endMember }: Region, enough: number): number {
     const [squares, pairs] = [endMember - firstMember, endPair - firstPair];
-    if (pairs * this.task.alone <= cost) return true;
-    const fans = this.call.countFans(
-      firstPair,
-      endPair,
-      Math.min(pairs, Math.ceil(cost / this.costs.fan(squares, 1)) + 1),
-    );
-    return this.costs.fans(squares, pairs, fans) <= cost;
+    const most = Math.min(pairs, Math.ceil(enough / this.costs.fan(squares, 1)) + 1);
+    return this.costs.fans(squares, pairs, this.call.countFans(firstPair, endPair, most));
   }
 
   private *split({ firstPair, endPair, firstMember, endMember }: Region): Work {

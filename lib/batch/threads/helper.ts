@@ -1,5 +1,7 @@
 // A thread other than the first, on its own side.
+
 import type { BatchOptions } from "../../model/options.ts";
+import { withoutPauses } from "../../solver/dissection.ts";
 import { type Job, type Part, takePart } from "../../solver/team.ts";
 import { withKernel } from "../../wasm/instance.ts";
 import { openTop } from "../open.ts";
@@ -42,12 +44,7 @@ export function helperHere(
     await worker.work(new ShardQueue(queue), shardBytes, turnOfEventLoop);
   };
   const help = (job: Job, serial: number): void => {
-    const part = withKernel((kernel) => {
-      for (const work = takePart(kernel, job); ; ) {
-        const { done, value } = work.next();
-        if (done) return value;
-      }
-    });
+    const part = withKernel((kernel) => withoutPauses(takePart(kernel, job)));
     if (part) ports.tell({ part, serial });
   };
   return (order) => {

@@ -55,7 +55,8 @@ export async function assemble(
 ): Promise<Listed<{ copying: Copying }>> {
   const { execution } = order;
   const { output } = service.buckets;
-  const finished = await readFinished(service, order);
+  const unfinished = await unfinishedJob(service, execution);
+  const finished = unfinished && (await readFinished(service, order, unfinished));
   if (!finished) return windUp(service, execution, deadline);
   const { job, summary, chunks } = finished;
   const parts = output.parts && hasAnswers(summary) ? partsOf(chunks, output.parts.smallestBytes) : [];
@@ -102,7 +103,7 @@ export async function finish(
   if (job && summary && answers) await publish(service, job, summary, execution.startedAt, answers);
   else if (job) {
     // An earlier try has used the parts up and then failed, or the input was away while they were copied.
-    const finished = await readFinished(service, order);
+    const finished = await readFinished(service, order, job);
     if (finished) await joinHere(service, finished, execution);
   }
   await parts?.abort(key, copying.upload);
@@ -115,9 +116,11 @@ async function unfinishedJob({ buckets }: Service, execution: Execution): Promis
   return job?.id === execution.job && !current ? job : undefined;
 }
 
-async function readFinished(service: Service, { execution, shards }: AssembleOrder): Promise<Finished | undefined> {
-  const job = await unfinishedJob(service, execution);
-  if (!job) return undefined;
+async function readFinished(
+  service: Service,
+  { execution, shards }: AssembleOrder,
+  job: Job,
+): Promise<Finished | undefined> {
   const works = await readAll<ShardWork>(service.buckets.output, shards, (index) => finishedKey(execution, index));
   // An earlier try has wound up, and an older job has spoilt its answer file since. The last look mends it.
   if (!works) return undefined;
